@@ -1,0 +1,42 @@
+//! The command line: one module a command. Results go to stdout, progress to stderr.
+
+mod input;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Turn a requirement into a state machine, and the machine into a checked Solidity contract.
+///
+/// Exit status: 0 fine, 1 the input or result has faults, 2 could not run.
+#[derive(Parser)]
+#[command(name = "fsm-scg", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+/// How a command that could run came out. One that could not returns an error.
+#[derive(Clone, Copy, PartialEq)]
+enum Outcome {
+    Fine,
+    Faults,
+}
+
+pub async fn run() -> ExitCode {
+    match dispatch(Arguments::parse().command).await {
+        Ok(Outcome::Fine) => ExitCode::SUCCESS,
+        Ok(Outcome::Faults) => ExitCode::from(1),
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+async fn dispatch(command: Command) -> anyhow::Result<Outcome> {
+    match command {}
+}

@@ -1,0 +1,3 @@
+//! The thin backend and the command line: everything that needs a process, a file or a socket.
+
+pub mod cli;

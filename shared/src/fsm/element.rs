@@ -1,0 +1,44 @@
+//! Names for the parts of a machine, shared by diagnostics, the diagram and the selection.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Fsm, Transition};
+
+/// A transition, by its source state's index and its index within that state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct TransitionId {
+    pub state: usize,
+    pub index: usize,
+}
+
+/// Parts go by index, since a machine that is being edited may hold one name twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Element {
+    Contract,
+    State(usize),
+    Transition(TransitionId),
+    Variable(usize),
+    Function(usize),
+    Event(usize),
+    Item(usize),
+}
+
+impl Fsm {
+    pub fn transitions(&self) -> impl Iterator<Item = (TransitionId, &Transition)> {
+        self.states.iter().enumerate().flat_map(|(state, source)| {
+            let with_id = move |(index, transition)| (TransitionId { state, index }, transition);
+            source.transitions.iter().enumerate().map(with_id)
+        })
+    }
+
+    pub fn transition(&self, id: TransitionId) -> Option<&Transition> {
+        self.states.get(id.state)?.transitions.get(id.index)
+    }
+
+    /// Each state's index by name. Of two states with one name, the first wins.
+    pub fn state_indices(&self) -> std::collections::HashMap<&str, usize> {
+        let states = self.states.iter().enumerate().rev();
+        states.map(|(index, state)| (state.name.as_str(), index)).collect()
+    }
+}

@@ -1,0 +1,5 @@
+//! The FSM-SCG domain. It runs natively and in the browser, so it does no I/O and reads no clock.
+
+pub mod fsm;
+pub mod text;
+pub mod wire;

@@ -1,0 +1,154 @@
+//! `POST api/analyze`: what solc and Slither say about one source.
+//!
+//! Spans are bytes of the source after [`crate::text::normalize`].
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::text::Span;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct AnalysisRequest {
+    pub source: String,
+    /// Also return the ABI, bytecode, AST and storage layout.
+    #[serde(default)]
+    pub artifacts: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Analysis {
+    pub compiles: bool,
+    pub tools: ToolVersions,
+    /// Sentences on what was adjusted to compile it, such as a widened pragma.
+    pub notes: Vec<String>,
+    pub messages: Vec<CompilerMessage>,
+    /// The contracts that the source itself defines, in its order. Empty unless it compiles.
+    pub contracts: Vec<Contract>,
+    pub security: Security,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ast: Option<Value>,
+    pub millis: u64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ToolVersions {
+    pub solc: String,
+    pub slither: Option<String>,
+    pub openzeppelin: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct CompilerMessage {
+    /// False for a warning.
+    pub error: bool,
+    /// solc's kind, such as `DeclarationError`.
+    pub kind: String,
+    pub code: Option<String>,
+    pub message: String,
+    pub span: Option<Span>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Contract {
+    pub name: String,
+    /// It has bytecode, and is no interface, library or abstract contract.
+    pub concrete: bool,
+    /// Bytes of deployed code.
+    pub size: usize,
+    /// Inherited functions and the getters of public variables are included.
+    pub functions: Vec<FunctionOutline>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub artifacts: Option<Artifacts>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Artifacts {
+    pub abi: Value,
+    pub bytecode: String,
+    pub deployed_bytecode: String,
+    /// Absent from compilers before 0.5.13.
+    pub storage_layout: Option<Value>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct FunctionOutline {
+    /// `constructor`, `receive` and `fallback` go by those words.
+    pub name: String,
+    /// Parameter types.
+    pub parameters: Vec<String>,
+    /// It is public or external.
+    pub callable: bool,
+    pub body: Body,
+    /// What it checks before it acts: in its body, its modifiers and the functions that it calls.
+    pub guards: Vec<Guard>,
+    /// Absent when it is inherited from an import.
+    pub span: Option<Span>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Body {
+    #[default]
+    Implemented,
+    /// It has no effect and returns nothing of its own, or a comment marks it as left to do.
+    Placeholder,
+    AlwaysReverts,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Guard {
+    pub kind: GuardKind,
+    /// The same however the check is spelled, so that a rewrite is not taken for a removal.
+    pub key: String,
+    /// The check as the source has it.
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum GuardKind {
+    State,
+    Access,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "status", rename_all = "kebab-case", rename_all_fields = "camelCase")]
+pub enum Security {
+    Analysed {
+        findings: Vec<Finding>,
+        library_findings: Vec<Finding>,
+    },
+    /// It did not compile, or Slither failed or timed out. This is never "clean".
+    NotAnalysed {
+        reason: String,
+    },
+}
+
+impl Default for Security {
+    fn default() -> Self {
+        Self::NotAnalysed { reason: "It does not compile.".into() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Finding {
+    /// Slither's name for the check, such as `reentrancy-eth`.
+    pub detector: String,
+    pub impact: Level,
+    pub confidence: Level,
+    pub description: String,
+    /// The function, contract or variable that it is about, such as `Jar.take()`.
+    pub subject: String,
+    /// Its first element. Absent for a finding in a library.
+    pub span: Option<Span>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Level {
+    Low = 1,
+    Medium = 2,
+    High = 3,
+}

@@ -1,0 +1,11 @@
+//! What the page and the server say to each other. Generations store these types too.
+
+mod analysis;
+mod chat;
+mod failure;
+mod status;
+
+pub use analysis::*;
+pub use chat::*;
+pub use failure::*;
+pub use status::*;
