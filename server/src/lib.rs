@@ -1,3 +1,4 @@
 //! The thin backend and the command line: everything that needs a process, a file or a socket.
 
 pub mod cli;
+pub mod tools;
