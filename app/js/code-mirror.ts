@@ -1,0 +1,133 @@
+// A thin adapter to CodeMirror for app/src/ui/code_editor.rs. Offsets here are UTF-16 units.
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { json } from "@codemirror/lang-json";
+import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
+import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
+import { diff, unifiedMergeView } from "@codemirror/merge";
+import { searchKeymap } from "@codemirror/search";
+import { Annotation, Compartment, EditorState, type Extension } from "@codemirror/state";
+import { StateEffect, StateField } from "@codemirror/state";
+import { Decoration, EditorView, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
+import { solidity } from "@replit/codemirror-lang-solidity";
+import { theme } from "./code-theme.ts";
+
+const languages: Record<string, Extension> = {
+  json: [json(), EditorView.lineWrapping],
+  solidity: [solidity, indentUnit.of("    ")],
+  plain: EditorView.lineWrapping,
+};
+
+const fromProgram = Annotation.define<boolean>();
+const reveal = StateEffect.define<number[]>();
+const revealedLine = Decoration.line({ class: "cm-revealed" });
+const revealedLines = StateField.define({
+  create: () => Decoration.none,
+  update(lines, { effects, changes }) {
+    const starts = effects.find((effect) => effect.is(reveal))?.value as number[] | undefined;
+    return starts ? Decoration.set(starts.map((at) => revealedLine.range(at))) : lines.map(changes);
+  },
+  provide: (field) => EditorView.decorations.from(field),
+});
+
+interface Listeners {
+  change: (text: string) => void;
+  cursor: (offset: number) => void;
+  action: (index: number) => void;
+}
+
+export class CodeMirror {
+  readonly #view: EditorView;
+  readonly #listeners: Listeners;
+  readonly #access = new Compartment();
+  readonly #comparison = new Compartment();
+
+  constructor(
+    host: HTMLElement,
+    label: string,
+    language: string,
+    ownHistory: boolean,
+    change: Listeners["change"],
+    cursor: Listeners["cursor"],
+    action: Listeners["action"],
+  ) {
+    this.#listeners = { change, cursor, action };
+    // In a shadow root CodeMirror adopts style sheets instead of writing <style>, which the
+    // Content-Security-Policy forbids.
+    const root = host.attachShadow({ mode: "open" });
+    const extensions = [
+      [theme, lineNumbers(), lintGutter(), bracketMatching(), indentOnInput(), revealedLines],
+      [languages[language], this.#access.of([]), this.#comparison.of([])],
+      // Tab is left unbound, so that it moves the focus on.
+      keymap.of([...defaultKeymap, ...searchKeymap]),
+      ownHistory ? [history(), keymap.of(historyKeymap)] : [],
+      // A carriage return in the program's text must keep its offset; a pasted one must go.
+      EditorState.lineSeparator.of("\n"),
+      EditorView.clipboardInputFilter.of((text) => text.replace(/\r\n?/g, "\n")),
+      EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
+      EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
+      EditorView.updateListener.of((update) => this.#report(update)),
+    ];
+    this.#view = new EditorView({ root, parent: root, extensions });
+  }
+
+  #report(update: ViewUpdate): void {
+    if (update.transactions.some((step) => step.annotation(fromProgram))) return;
+    if (update.docChanged) this.#listeners.change(update.state.doc.toString());
+    if (update.docChanged || update.selectionSet) {
+      this.#listeners.cursor(update.state.selection.main.head);
+    }
+  }
+
+  /** Applies only the differences, so that the cursor and the scroll position stay. */
+  setText(text: string, followEnd: boolean): void {
+    const current = this.#view.state.doc.toString();
+    if (current === text) return;
+    const changes = diff(current, text, { scanLimit: 200, timeout: 4 }).map((change) => ({
+      from: change.fromA,
+      to: change.toA,
+      insert: text.slice(change.fromB, change.toB),
+    }));
+    const effects = followEnd ? EditorView.scrollIntoView(text.length) : [];
+    this.#view.dispatch({ changes, effects, annotations: fromProgram.of(true) });
+  }
+
+  setReadOnly(readOnly: boolean): void {
+    this.#view.dispatch({ effects: this.#access.reconfigure(EditorState.readOnly.of(readOnly)) });
+  }
+
+  setOriginal(original: string | undefined): void {
+    // The merge view keeps its first original for as long as it stays configured.
+    this.#view.dispatch({ effects: this.#comparison.reconfigure([]) });
+    if (original === undefined) return;
+    const merge = unifiedMergeView({ original, mergeControls: false, collapseUnchanged: {} });
+    this.#view.dispatch({ effects: this.#comparison.reconfigure(merge) });
+  }
+
+  setMarks(marksJson: string): void {
+    const marks: (Diagnostic & { action: string | null })[] = JSON.parse(marksJson);
+    const diagnostics = marks.map(({ action, ...mark }, index) => ({
+      ...mark,
+      actions: action ? [{ name: action, apply: () => this.#listeners.action(index) }] : [],
+    }));
+    this.#view.dispatch(setDiagnostics(this.#view.state, diagnostics));
+  }
+
+  /** Marks a range's lines, and scrolls to them unless the person is working in the editor. */
+  reveal(from: number | undefined, to: number | undefined): void {
+    const { doc } = this.#view.state;
+    const starts: number[] = [];
+    const effects: StateEffect<unknown>[] = [reveal.of(starts)];
+    if (from !== undefined && to !== undefined) {
+      const last = doc.lineAt(to).number;
+      for (let line = doc.lineAt(from).number; line <= last; line++) starts.push(doc.line(line).from);
+      if (!this.#view.hasFocus) {
+        effects.push(EditorView.scrollIntoView(starts[0], { y: "start", yMargin: 80 }));
+      }
+    }
+    this.#view.dispatch({ effects });
+  }
+
+  destroy(): void {
+    this.#view.destroy();
+  }
+}

@@ -1,0 +1,101 @@
+//! The page's frame: the top bar and the three panes.
+
+mod layout;
+mod preference;
+mod splitter;
+mod top_bar;
+
+use leptos::prelude::*;
+
+use crate::ui::{Glyph, Icon, Tabs, ToastList, Toasts, icons};
+pub use layout::{Layout, Pane, Tab};
+pub use preference::remembered;
+use splitter::Splitter;
+use top_bar::TopBar;
+
+#[component]
+pub fn App() -> impl IntoView {
+    let layout = Layout::default();
+    provide_context(layout);
+    provide_context(Toasts::default());
+    view! {
+        <div class="shell">
+            <TopBar />
+            <main class="panes">
+                <GeneratePane layout />
+                <DiagramPane layout />
+                <DetailsPane layout />
+            </main>
+            <BottomBar layout />
+            <ToastList />
+        </div>
+    }
+}
+
+#[component]
+fn GeneratePane(layout: Layout) -> impl IntoView {
+    view! {
+        <section
+            class="pane pane-left"
+            class:current=move || layout.pane.get() == Pane::Generate
+            class:collapsed=move || layout.generate_collapsed.get()
+            aria-label="Generate"
+        ></section>
+    }
+}
+
+#[component]
+fn DiagramPane(layout: Layout) -> impl IntoView {
+    view! {
+        <section
+            class="pane pane-centre"
+            class:current=move || layout.pane.get() == Pane::Diagram
+            aria-label="Machine"
+        >
+            <div class="banners"></div>
+            <div class="stage"></div>
+        </section>
+    }
+}
+
+#[component]
+fn DetailsPane(layout: Layout) -> impl IntoView {
+    let width = remembered("details-width", splitter::DEFAULT_WIDTH);
+    let tab = Memo::new(move |_| layout.tab.get());
+    view! {
+        <section
+            class="pane pane-right"
+            class:current=move || layout.pane.get() == Pane::Details
+            class:collapsed=move || layout.details_collapsed.get()
+            style=("--details-width", move || format!("{}px", width.get()))
+            aria-label="Details"
+        >
+            <Splitter width />
+            <Tabs label="Views" tabs=Tab::ALL.map(|tab| (tab, tab.name())).to_vec() selected=layout.tab />
+            <div class="tab-panel" role="tabpanel" aria-label=move || tab.get().name()></div>
+        </section>
+    }
+}
+
+#[component]
+fn BottomBar(layout: Layout) -> impl IntoView {
+    let button = move |pane: Pane, glyph: Glyph, name: &'static str| {
+        view! {
+            <button
+                type="button"
+                aria-current=move || (layout.pane.get() == pane).to_string()
+                on:click=move |_| layout.show_pane(pane)
+            >
+                <Icon glyph />
+                {name}
+            </button>
+        }
+    };
+    view! {
+        <nav class="bottom-bar narrow-only" aria-label="Panes">
+            {button(Pane::Generate, icons::SPARKLES, "Generate")}
+            {button(Pane::Diagram, icons::WORKFLOW, "Diagram")}
+            {button(Pane::Details, icons::SLIDERS_HORIZONTAL, "Details")}
+        </nav>
+    }
+}

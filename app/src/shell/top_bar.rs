@@ -1,0 +1,56 @@
+//! The bar across the top of the page.
+
+use leptos::prelude::*;
+
+use super::{Layout, remembered};
+use crate::ui::{IconButton, icons};
+
+#[component]
+pub fn TopBar() -> impl IntoView {
+    let layout = expect_context::<Layout>();
+    view! {
+        <header class="top-bar">
+            <h1 class="brand row" aria-label="FSM-SCG">
+                <span class="logo"></span>
+                <span class="wide-only">"FSM-SCG"</span>
+            </h1>
+            <span class="grow"></span>
+            <PaneToggle glyph=icons::PANEL_LEFT name="the requirement" collapsed=layout.generate_collapsed />
+            <PaneToggle glyph=icons::PANEL_RIGHT name="the details" collapsed=layout.details_collapsed />
+            <ThemeToggle />
+        </header>
+    }
+}
+
+#[component]
+fn PaneToggle(glyph: icons::Glyph, name: &'static str, collapsed: RwSignal<bool>) -> impl IntoView {
+    let label = move || format!("{} {name}", if collapsed.get() { "Show" } else { "Hide" });
+    let on_press = move || collapsed.update(|collapsed| *collapsed = !*collapsed);
+    view! { <IconButton glyph label=Signal::derive(label) class="wide-only" on_press /> }
+}
+
+/// The page follows the system's theme until the person picks one.
+#[component]
+fn ThemeToggle() -> impl IntoView {
+    let theme = remembered("theme", String::new());
+    Effect::new(move || {
+        _ = document()
+            .document_element()
+            .map(|page| page.set_attribute("data-theme", &theme.get()));
+    });
+    let other = move || {
+        let system = window().match_media("(prefers-color-scheme: dark)").ok().flatten();
+        let dark = match theme.get().as_str() {
+            "" => system.is_some_and(|query| query.matches()),
+            chosen => chosen == "dark",
+        };
+        if dark { ("light", icons::SUN) } else { ("dark", icons::MOON) }
+    };
+    view! {
+        <IconButton
+            glyph=Signal::derive(move || other().1)
+            label=Signal::derive(move || format!("Use the {} theme", other().0))
+            on_press=move || theme.set(untrack(other).0.into())
+        />
+    }
+}

@@ -1,0 +1,21 @@
+//! Small components that know nothing of machines. Their classes are in `style/controls.css`.
+
+mod button;
+mod code_editor;
+mod dialog;
+pub mod icons;
+mod menu;
+mod status;
+mod tabs;
+mod toasts;
+mod transfer;
+
+pub use button::{Button, IconButton};
+pub use code_editor::{CodeEditor, CodeMark, Language};
+pub use dialog::Dialog;
+pub use icons::{Glyph, Icon};
+pub use menu::{Menu, MenuItem};
+pub use status::{Badge, EmptyState, Notice, Tone};
+pub use tabs::Tabs;
+pub use toasts::{ToastList, Toasts};
+pub use transfer::{CopyButton, copy_text, download_text, download_url};
