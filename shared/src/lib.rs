@@ -1,5 +1,6 @@
 //! The FSM-SCG domain. It runs natively and in the browser, so it does no I/O and reads no clock.
 
+pub mod check;
 pub mod examples;
 pub mod fsm;
 pub mod text;

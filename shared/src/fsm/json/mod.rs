@@ -1,0 +1,18 @@
+//! SmartFSM as text: read from files and model replies, and written back.
+
+mod conform;
+mod limits;
+mod places;
+mod read;
+mod reply;
+mod rewrite;
+mod shape;
+mod write;
+
+pub use limits::*;
+pub use places::Places;
+pub(crate) use places::pointer_to;
+pub use read::{Document, read};
+pub use reply::{json_in_reply, read_partial};
+pub use rewrite::rewrite;
+pub use write::write;
