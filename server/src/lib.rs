@@ -1,4 +1,7 @@
 //! The thin backend and the command line: everything that needs a process, a file or a socket.
 
 pub mod cli;
+pub mod config;
+pub mod http;
+pub mod model;
 pub mod tools;

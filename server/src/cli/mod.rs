@@ -1,6 +1,8 @@
 //! The command line: one module a command. Results go to stdout, progress to stderr.
 
 mod input;
+mod progress;
+mod serve;
 
 use std::process::ExitCode;
 
@@ -17,7 +19,10 @@ struct Arguments {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Run the app and print its URL
+    Serve(serve::Arguments),
+}
 
 /// How a command that could run came out. One that could not returns an error.
 #[derive(Clone, Copy, PartialEq)]
@@ -38,5 +43,7 @@ pub async fn run() -> ExitCode {
 }
 
 async fn dispatch(command: Command) -> anyhow::Result<Outcome> {
-    match command {}
+    match command {
+        Command::Serve(arguments) => serve::run(arguments).await,
+    }
 }

@@ -1,0 +1,65 @@
+//! Refuses other sites' requests: a page elsewhere must not spend the user's key or CPU.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use axum::extract::{Request, State};
+use axum::http::header::{HOST, ORIGIN};
+use axum::http::{HeaderMap, StatusCode};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+use reqwest::Url;
+
+use super::error::ApiError;
+
+/// The names under which people may reach this server.
+pub struct Site {
+    /// What `--host` said: an address or a name.
+    pub host: String,
+    pub is_loopback: bool,
+    pub public_url: Option<Url>,
+}
+
+impl Site {
+    /// An unknown name may be another site's, pointed at this machine. An address cannot be.
+    fn answers_to(&self, name: &str) -> bool {
+        match name.trim_matches(['[', ']']).parse::<IpAddr>() {
+            _ if self.public_url.as_ref().and_then(Url::host_str) == Some(name) => true,
+            Ok(address) => address.is_loopback() || !self.is_loopback,
+            Err(_) => name == "localhost" || name.eq_ignore_ascii_case(&self.host),
+        }
+    }
+
+    fn check(&self, headers: &HeaderMap, is_api: bool) -> Result<(), &'static str> {
+        let header = |name: &str| headers.get(name).map(|value| value.to_str().unwrap_or_default());
+        let own = header(HOST.as_str())
+            .and_then(|host| Url::parse(&format!("http://{host}")).ok())
+            .filter(|own| own.host_str().is_some_and(|name| self.answers_to(name)))
+            .ok_or("This server does not answer to that name. To allow it, give --public-url.")?;
+        let is_ours = |origin: Url| {
+            std::iter::once(&own).chain(&self.public_url).any(|url| url.origin() == origin.origin())
+        };
+        let is_foreign = match header(ORIGIN.as_str()) {
+            Some(origin) => !Url::parse(origin).is_ok_and(is_ours),
+            // A link from elsewhere may open the page, but nothing from elsewhere may call the API.
+            None => is_api && matches!(header("sec-fetch-site"), Some("cross-site" | "same-site")),
+        };
+        if is_foreign {
+            return Err(
+                "Requests from other sites are refused. Behind a proxy, give --public-url.",
+            );
+        }
+        Ok(())
+    }
+}
+
+pub async fn refuse_other_sites(
+    State(site): State<Arc<Site>>,
+    request: Request,
+    next: Next,
+) -> Response {
+    match site.check(request.headers(), request.uri().path().starts_with("/api/")) {
+        Ok(()) => next.run(request).await,
+        Err(reason) => ApiError::refused(StatusCode::FORBIDDEN, reason).into_response(),
+    }
+}

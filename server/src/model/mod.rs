@@ -1,0 +1,121 @@
+//! Asks models: those of the configured servers, or one that we run ourselves.
+
+mod draft;
+mod remote;
+mod thinking;
+mod transport;
+
+use std::sync::Arc;
+
+use futures::channel::mpsc;
+use futures::future::join_all;
+use futures::{FutureExt, Stream, StreamExt, stream};
+use shared::wire::{
+    ChatEvent, ChatRequest, Failure, FailureKind, ModelChoice, Progress, Reply, Status,
+};
+
+use self::draft::Draft;
+pub use self::draft::MAX_REPLY_BYTES;
+pub use self::remote::MAX_RETRIES;
+use self::remote::Remote;
+use crate::config::{Config, Endpoint, ModelFlags};
+use crate::tools::Tools;
+
+/// Every model that a request may pick. Clones share them.
+#[derive(Clone)]
+pub struct Models(Arc<Inner>);
+
+struct Inner {
+    /// The first has the default model.
+    remotes: Vec<Remote>,
+}
+
+impl Models {
+    /// Reads the config file. Nothing is started or fetched until a model is asked.
+    pub fn new(flags: &ModelFlags, tools: Tools) -> anyhow::Result<Self> {
+        Self::from_config(Config::load(flags)?, tools)
+    }
+
+    pub fn from_config(config: Config, _tools: Tools) -> anyhow::Result<Self> {
+        let Config { mut endpoints, model, .. } = config;
+        if let Some(model) = model {
+            anyhow::ensure!(prefer(&mut endpoints, &model), "no endpoint has the model {model}");
+        }
+        let remotes = endpoints.into_iter().map(Remote::new).collect::<anyhow::Result<_>>()?;
+        Ok(Self(Arc::new(Inner { remotes })))
+    }
+
+    pub async fn status(&self) -> Status {
+        let mut status = Status { version: env!("CARGO_PKG_VERSION").into(), ..Status::default() };
+        let remotes = &self.0.remotes;
+        for (remote, models) in
+            remotes.iter().zip(join_all(remotes.iter().map(Remote::models)).await)
+        {
+            match models {
+                Ok(models) => status.models.extend(models.iter().map(|name| ModelChoice {
+                    id: remote.id_of(name),
+                    name: name.clone(),
+                    endpoint: remote.endpoint.name.clone(),
+                    local: false,
+                })),
+                Err(failure) => status.notes.push(failure.message),
+            }
+        }
+        status
+    }
+
+    /// Ends with one `Done` or `Failed`. Dropping the stream hangs up on the model server.
+    pub fn chat(&self, request: ChatRequest) -> impl Stream<Item = ChatEvent> + Send + use<> {
+        let models = self.0.clone();
+        let (sender, events) = mpsc::unbounded();
+        let work = async move {
+            let outcome = models.answer(&request, &mut Draft::new(sender.clone())).await;
+            let _ = sender.unbounded_send(outcome.map_or_else(ChatEvent::Failed, ChatEvent::Done));
+        };
+        // The work runs only while the stream is polled, so no task is left to cancel.
+        stream::select(events, work.into_stream().filter_map(|()| async { None })).boxed()
+    }
+
+    /// Gets now whatever the models would download on first use.
+    pub async fn fetch(&self, _progress: &(dyn Fn(Progress) + Sync)) -> Result<(), Failure> {
+        Ok(())
+    }
+
+    /// Stops whatever was started.
+    pub async fn shutdown(&self) {}
+}
+
+impl Inner {
+    async fn answer(&self, request: &ChatRequest, draft: &mut Draft) -> Result<Reply, Failure> {
+        if request.messages.is_empty() {
+            return Err(Failure::new(FailureKind::Refused, "The request has no message."));
+        }
+        let id = request.model.as_deref();
+        // An id names its endpoint, so that no other is contacted or can fail the request.
+        let owns = |remote: &&Remote| id.is_none_or(|id| id.starts_with(&remote.id_of("")));
+        let owners = self.remotes.iter().filter(owns);
+        if let Some(remote) =
+            owners.min_by_key(|remote| id.is_some() && remote.id_of("").is_empty())
+        {
+            let mut models = remote.models().await?.iter();
+            if let Some(model) = models.find(|name| id.is_none_or(|id| id == remote.id_of(name))) {
+                return remote.chat(model, request, draft).await;
+            }
+        }
+        let message = "This server does not offer that model. Pick one of those that it lists.";
+        Err(Failure::new(FailureKind::Refused, message))
+    }
+}
+
+/// Makes `model`, a listed name or `endpoint:name`, the default, if an endpoint has it.
+fn prefer(endpoints: &mut [Endpoint], model: &str) -> bool {
+    let found = endpoints.iter().enumerate().find_map(|(index, endpoint)| {
+        let listed = endpoint.models.iter().any(|name| name == model).then_some(model);
+        Some((index, listed.or_else(|| model.strip_prefix(&endpoint.name)?.strip_prefix(':'))?))
+    });
+    let Some((index, name)) = found else { return false };
+    endpoints[..=index].rotate_right(1);
+    endpoints[0].models.retain(|other| other != name);
+    endpoints[0].models.insert(0, name.into());
+    true
+}
