@@ -2,6 +2,7 @@
 
 pub mod check;
 pub mod examples;
+pub mod explore;
 pub mod fsm;
 pub mod text;
 pub mod wire;

@@ -5,6 +5,10 @@ use std::collections::HashSet;
 use super::{Checker, Diagnostic};
 use crate::fsm::{Edit, Function, Kind};
 
+/// The paper's keys cannot say that a function stands outside the lifecycle, but its name may.
+const STANDALONE_VERBS: [&str; 9] =
+    ["get", "is", "has", "total", "allowance", "set", "update", "withdraw", "claim"];
+
 impl Checker<'_> {
     pub(super) fn check_unused_members(&mut self) {
         let in_code = self.fsm.words_in_code();
@@ -64,8 +68,11 @@ impl Checker<'_> {
     }
 }
 
-/// Whether the function says that it has a use outside the lifecycle.
+/// Whether the function shows that it has a use outside the lifecycle.
 fn stands_alone(function: &Function) -> bool {
-    let Function { view, body, returns, callers, only_in, .. } = function;
-    *view || body.is_some() || !(returns.is_empty() && callers.is_empty() && only_in.is_empty())
+    let Function { name, view, body, returns, callers, only_in, .. } = function;
+    let verb = name.split(|letter: char| !letter.is_lowercase()).next().unwrap_or_default();
+    let is_named_so = STANDALONE_VERBS.contains(&verb) || name.ends_with("Of");
+    let is_typed = !(returns.is_empty() && callers.is_empty() && only_in.is_empty());
+    *view || body.is_some() || is_typed || is_named_so
 }
