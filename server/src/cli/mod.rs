@@ -1,8 +1,10 @@
 //! The command line: one module a command. Results go to stdout, progress to stderr.
 
+mod check;
 mod input;
 mod progress;
 mod serve;
+mod snippet;
 
 use std::process::ExitCode;
 
@@ -20,6 +22,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Check a machine, and run its properties and traces
+    Check(check::Arguments),
     /// Run the app and print its URL
     Serve(serve::Arguments),
 }
@@ -44,6 +48,7 @@ pub async fn run() -> ExitCode {
 
 async fn dispatch(command: Command) -> anyhow::Result<Outcome> {
     match command {
+        Command::Check(arguments) => check::run(arguments),
         Command::Serve(arguments) => serve::run(arguments).await,
     }
 }

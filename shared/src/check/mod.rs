@@ -3,6 +3,7 @@
 mod diagnostic;
 mod funds;
 mod graph;
+mod misplaced;
 mod names;
 mod references;
 mod spelling;
@@ -71,6 +72,7 @@ fn check_at(fsm: &Fsm, places: &Places, rules: Rules) -> Vec<Diagnostic> {
         speller: Speller::default(),
         diagnostics: Vec::new(),
     };
+    checker.check_misplaced_keys();
     checker.check_names();
     checker.check_initial_states();
     checker.check_targets();

@@ -1,12 +1,14 @@
 //! Guesses which name was meant.
 
-/// Each guess looks at every name, so only this many are made for one machine.
+/// Each guess looks at every name, so the guesses for one machine are rationed.
 const MAX_GUESSES: usize = 50;
+const MAX_COMPARISONS: usize = 20_000;
 const MAX_NAME_BYTES: usize = 64;
 
 #[derive(Default)]
 pub struct Speller {
     guesses: usize,
+    comparisons: usize,
 }
 
 impl Speller {
@@ -21,8 +23,14 @@ impl Speller {
         }
         let written = written.to_lowercase();
         let allowed = (written.chars().count() / 4).min(3);
-        let mut close: Vec<_> = (candidates.into_iter())
-            .filter(|candidate| candidate.len().abs_diff(written.len()) <= 4 * allowed)
+        let is_near = |name: &&str| name.len().abs_diff(written.len()) <= 4 * allowed;
+        let near: Vec<_> = candidates.into_iter().filter(is_near).collect();
+        self.comparisons += near.len();
+        if self.comparisons > MAX_COMPARISONS {
+            return None;
+        }
+        let mut close: Vec<_> = near
+            .into_iter()
             .map(|candidate| (strsim::osa_distance(&written, &candidate.to_lowercase()), candidate))
             .filter(|(distance, _)| *distance <= allowed)
             .collect();

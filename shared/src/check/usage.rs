@@ -70,9 +70,9 @@ impl Checker<'_> {
 
 /// Whether the function shows that it has a use outside the lifecycle.
 fn stands_alone(function: &Function) -> bool {
-    let Function { name, view, body, returns, callers, only_in, .. } = function;
+    let Function { name, view, payable, body, returns, callers, only_in, .. } = function;
     let verb = name.split(|letter: char| !letter.is_lowercase()).next().unwrap_or_default();
     let is_named_so = STANDALONE_VERBS.contains(&verb) || name.ends_with("Of");
     let is_typed = !(returns.is_empty() && callers.is_empty() && only_in.is_empty());
-    *view || body.is_some() || is_typed || is_named_so
+    *view || *payable || body.is_some() || is_typed || is_named_so
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Fsm, Transition};
+use super::{Fsm, Occurrence, Property, Transition};
 
 /// A transition, by its source state's index and its index within that state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -40,5 +40,30 @@ impl Fsm {
     pub fn state_indices(&self) -> std::collections::HashMap<&str, usize> {
         let states = self.states.iter().enumerate().rev();
         states.map(|(index, state)| (state.name.as_str(), index)).collect()
+    }
+}
+
+impl Property {
+    /// A, B and C, as far as the property has them.
+    pub fn occurrences(&self) -> Vec<&Occurrence> {
+        match self {
+            Self::NeverAfter { a, b }
+            | Self::OnlyAfter { a, b }
+            | Self::CanFollow { a, b }
+            | Self::AlwaysFollows { a, b } => vec![a, b],
+            Self::AfterOnlyAfter { a, b, c } => vec![a, b, c],
+            Self::CanFinish => Vec::new(),
+        }
+    }
+
+    pub fn occurrences_mut(&mut self) -> Vec<&mut Occurrence> {
+        match self {
+            Self::NeverAfter { a, b }
+            | Self::OnlyAfter { a, b }
+            | Self::CanFollow { a, b }
+            | Self::AlwaysFollows { a, b } => vec![a, b],
+            Self::AfterOnlyAfter { a, b, c } => vec![a, b, c],
+            Self::CanFinish => Vec::new(),
+        }
     }
 }

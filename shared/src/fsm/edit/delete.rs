@@ -25,6 +25,7 @@ impl Fsm {
         let mut doomed: HashSet<Element> = elements.iter().copied().collect();
         let [states, functions, events] =
             [Kind::State, Kind::Function, Kind::Event].map(|kind| self.vanishing(kind, &doomed));
+        self.move_starts_off(&states);
         let (mut actions, mut triggers) = (HashSet::new(), HashSet::new());
         for (id, transition) in self.transitions() {
             if states.contains(&transition.target) || doomed.contains(&Element::State(id.state)) {
@@ -68,6 +69,18 @@ impl Fsm {
         vanishing.into_iter().map(String::from).collect()
     }
 
+    /// A machine that loses its initial state starts in the next one, if there is one.
+    fn move_starts_off(&mut self, gone: &HashSet<String>) {
+        let starts = self.items.iter_mut().map(|item| &mut item.initial_state);
+        for start in starts.chain([&mut self.initial_state]).filter(|it| gone.contains(*it)) {
+            let state = self.states.iter().find(|state| state.name == *start);
+            let mut onward = state.into_iter().flat_map(|state| &state.transitions);
+            if let Some(next) = onward.find(|transition| !gone.contains(&transition.target)) {
+                start.clone_from(&next.target);
+            }
+        }
+    }
+
     fn forget_states(&mut self, gone: &HashSet<String>) {
         for function in &mut self.functions {
             // An empty list would open the function to every state, so the last names stay, for
@@ -80,8 +93,9 @@ impl Fsm {
             item.initial_state.clear();
         }
         if gone.contains(&self.initial_state) {
-            let first = self.states.first().map(|state| state.name.clone());
-            self.initial_state = first.unwrap_or_default();
+            let first_item = self.items.first().map(|item| &item.initial_state);
+            let first = first_item.or(self.states.first().map(|state| &state.name));
+            self.initial_state = first.cloned().unwrap_or_default();
         }
     }
 }

@@ -218,33 +218,14 @@ impl Fsm {
             } else if hides(new) || !find(snippet, new).is_empty() {
                 outcome = Err(EditError::Captured(new.into()));
             }
-            places.into_iter().rev().for_each(|place| snippet.replace_range(place, new));
+            let mut renamed = String::new();
+            let mut copied = 0;
+            for place in places {
+                renamed.extend([&snippet[copied..place.start], new]);
+                copied = place.end;
+            }
+            *snippet = renamed + &snippet[copied..];
         });
         outcome
-    }
-}
-
-impl Property {
-    /// A, B and C, as far as the property has them.
-    pub fn occurrences(&self) -> Vec<&Occurrence> {
-        match self {
-            Self::NeverAfter { a, b }
-            | Self::OnlyAfter { a, b }
-            | Self::CanFollow { a, b }
-            | Self::AlwaysFollows { a, b } => vec![a, b],
-            Self::AfterOnlyAfter { a, b, c } => vec![a, b, c],
-            Self::CanFinish => Vec::new(),
-        }
-    }
-
-    pub fn occurrences_mut(&mut self) -> Vec<&mut Occurrence> {
-        match self {
-            Self::NeverAfter { a, b }
-            | Self::OnlyAfter { a, b }
-            | Self::CanFollow { a, b }
-            | Self::AlwaysFollows { a, b } => vec![a, b],
-            Self::AfterOnlyAfter { a, b, c } => vec![a, b, c],
-            Self::CanFinish => Vec::new(),
-        }
     }
 }

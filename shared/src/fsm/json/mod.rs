@@ -6,6 +6,8 @@ mod places;
 mod read;
 mod reply;
 mod rewrite;
+#[cfg(feature = "schema")]
+mod schema;
 mod shape;
 mod write;
 
@@ -15,4 +17,6 @@ pub(crate) use places::pointer_to;
 pub use read::{Document, read};
 pub use reply::{json_in_reply, read_partial};
 pub use rewrite::rewrite;
+#[cfg(feature = "schema")]
+pub use schema::schema;
 pub use write::write;

@@ -12,9 +12,10 @@ use crate::text::Span;
 const REASONING_TAGS: [(&str, &str); 3] =
     [("<think>", "</think>"), ("<thinking>", "</thinking>"), ("<reasoning>", "</reasoning>")];
 const FENCE: &str = "```";
-/// The more of these an object holds, the more it looks like a whole machine.
-const TELLING_WORDS: [&str; 7] =
-    ["contractName", "initialState", "states", "transitions", "variables", "functions", "events"];
+/// An object with none of these is no machine, though it may be a piece of one.
+const MACHINE_WORDS: [&str; 3] = ["contractname", "initialstate", "states"];
+/// The more of these it holds too, the more it looks like a whole one.
+const SECTION_WORDS: [&str; 4] = ["transitions", "variables", "functions", "events"];
 
 /// The machine's JSON in a reply. With none there, the answer as it is, for `read` to report on.
 pub fn json_in_reply(reply: &str) -> &str {
@@ -88,9 +89,13 @@ pub(super) fn machine_span(reply: &str) -> Option<Span> {
             }
         }
     });
-    objects.max_by_key(|span| {
-        TELLING_WORDS.iter().filter(|word| reply[span.start..span.end].contains(**word)).count()
-    })
+    let scored = objects.filter_map(|span| {
+        let text = reply[span.start..span.end].to_ascii_lowercase();
+        let count = |words: &[&str]| words.iter().filter(|word| text.contains(**word)).count();
+        let score = Some(count(&MACHINE_WORDS)).filter(|&score| score > 0)?;
+        Some((score + count(&SECTION_WORDS), span))
+    });
+    scored.max().map(|(_, span)| span)
 }
 
 /// Where the reasoning ends. Some servers leave out its opening tag.

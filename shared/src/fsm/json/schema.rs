@@ -1,0 +1,32 @@
+//! The published JSON Schema, derived from the model.
+
+use schemars::generate::SchemaSettings;
+use serde_json::{Value, json};
+
+use crate::fsm::Fsm;
+
+/// The model gives every key a default, so that a half-typed machine can be read. A finished one
+/// needs these.
+const REQUIRED: [(&str, &[&str]); 9] = [
+    ("", &["initialState", "states"]),
+    ("/definitions/State", &["name"]),
+    ("/definitions/Transition", &["trigger", "target"]),
+    ("/definitions/Variable", &["name", "type"]),
+    ("/definitions/Function", &["name"]),
+    ("/definitions/Parameter", &["type"]),
+    ("/definitions/Item", &["name", "key", "initialState", "action", "trigger"]),
+    ("/definitions/Struct", &["name", "fields"]),
+    ("/definitions/Constant", &["name", "type", "value"]),
+];
+
+/// The standard form of a SmartFSM, in draft 7, which every editor understands.
+pub fn schema() -> Value {
+    let generator = SchemaSettings::draft07().into_generator();
+    let mut schema = generator.into_root_schema_for::<Fsm>().to_value();
+    schema["title"] = "SmartFSM".into();
+    for (pointer, keys) in REQUIRED {
+        let record = schema.pointer_mut(pointer).expect("the model has this record");
+        record["required"] = json!(keys);
+    }
+    schema
+}
