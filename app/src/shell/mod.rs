@@ -2,12 +2,17 @@
 
 mod layout;
 mod preference;
+mod shortcuts;
 mod splitter;
 mod top_bar;
 
 use leptos::prelude::*;
 
-use crate::ui::{Glyph, Icon, Tabs, ToastList, Toasts, icons};
+use crate::{
+    drafts::StorageNotices,
+    ui::{Glyph, Icon, Tabs, ToastList, Toasts, icons},
+    workspace::Workspace,
+};
 pub use layout::{Layout, Pane, Tab};
 pub use preference::remembered;
 use splitter::Splitter;
@@ -16,11 +21,16 @@ use top_bar::TopBar;
 #[component]
 pub fn App() -> impl IntoView {
     let layout = Layout::default();
-    provide_context(layout);
-    provide_context(Toasts::default());
+    let toasts = Toasts::default();
+    let workspace = Workspace::start(layout, toasts);
+    provide_context(toasts);
+    provide_context(workspace);
+    shortcuts::listen(workspace);
+    Effect::new(move || document().set_title(&format!("{} · FSM-SCG", workspace.name.get())));
     view! {
         <div class="shell">
             <TopBar />
+            <StorageNotices />
             <main class="panes">
                 <GeneratePane layout />
                 <DiagramPane layout />

@@ -2,24 +2,57 @@
 
 use leptos::prelude::*;
 
-use super::{Layout, remembered};
-use crate::ui::{IconButton, icons};
+use super::remembered;
+use crate::{
+    drafts::{DraftsMenu, SaveIndicator},
+    ui::{IconButton, icons},
+    workspace::Workspace,
+};
 
 #[component]
 pub fn TopBar() -> impl IntoView {
-    let layout = expect_context::<Layout>();
+    let workspace = expect_context::<Workspace>();
+    let layout = workspace.layout;
     view! {
         <header class="top-bar">
             <h1 class="brand row" aria-label="FSM-SCG">
                 <span class="logo"></span>
                 <span class="wide-only">"FSM-SCG"</span>
             </h1>
+            <span class="divider wide-only"></span>
+            <DraftsMenu />
+            <SaveIndicator />
             <span class="grow"></span>
+            <UndoButtons workspace />
+            <span class="divider wide-only"></span>
             <PaneToggle glyph=icons::PANEL_LEFT name="the requirement" collapsed=layout.generate_collapsed />
             <PaneToggle glyph=icons::PANEL_RIGHT name="the details" collapsed=layout.details_collapsed />
             <ThemeToggle />
         </header>
     }
+}
+
+#[component]
+fn UndoButtons(workspace: Workspace) -> impl IntoView {
+    let button = move |glyph,
+                       verb: &'static str,
+                       step: fn(Workspace) -> Option<String>,
+                       run: fn(Workspace)| {
+        let step = Memo::new(move |_| step(workspace));
+        let label = move || step.get().map_or(verb.into(), |step| format!("{verb}: {step}"));
+        view! {
+            <IconButton
+                glyph
+                label=Signal::derive(label)
+                disabled=Signal::derive(move || step.read().is_none())
+                on_press=move || run(workspace)
+            />
+        }
+    };
+    (
+        button(icons::UNDO, "Undo", Workspace::undo_label, Workspace::undo),
+        button(icons::REDO, "Redo", Workspace::redo_label, Workspace::redo),
+    )
 }
 
 #[component]

@@ -14,7 +14,13 @@ pub fn Dialog(
 ) -> impl IntoView {
     let dialog = NodeRef::<html::Dialog>::new();
     Effect::new(move || match dialog.get() {
-        Some(dialog) if open.get() => _ = dialog.show_modal(),
+        // A moment later, so that the content is there to take the focus.
+        Some(dialog) if open.get() => leptos::task::spawn_local(async move {
+            leptos::task::tick().await;
+            if open.try_get_untracked() == Some(true) {
+                _ = dialog.show_modal();
+            }
+        }),
         Some(dialog) => dialog.close(),
         None => {}
     });
