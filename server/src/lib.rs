@@ -1,5 +1,6 @@
 //! The thin backend and the command line: everything that needs a process, a file or a socket.
 
+pub mod analysis;
 pub mod cli;
 pub mod config;
 pub mod http;

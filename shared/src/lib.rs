@@ -5,5 +5,6 @@ pub mod draft;
 pub mod examples;
 pub mod explore;
 pub mod fsm;
+pub mod solidity;
 pub mod text;
 pub mod wire;

@@ -101,6 +101,7 @@ fn fingerprint(value: impl Hash) -> String {
 }
 
 /// The start of every HTTP client in the server.
+#[expect(deprecated, reason = "the provider that replaces ring needs CMake to build")]
 pub fn http_client() -> reqwest::ClientBuilder {
     // It fails only when the provider is installed already.
     let _ = rustls::crypto::ring::default_provider().install_default();

@@ -59,6 +59,12 @@ pub struct Contract {
     pub size: usize,
     /// Inherited functions and the getters of public variables are included.
     pub functions: Vec<FunctionOutline>,
+    /// Every contract that it inherits from.
+    #[serde(default)]
+    pub bases: Vec<String>,
+    /// Its state variables, struct fields and enum members, by which a renaming is recognised.
+    #[serde(default)]
+    pub names: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub artifacts: Option<Artifacts>,
 }
@@ -93,7 +99,7 @@ pub struct FunctionOutline {
 pub enum Body {
     #[default]
     Implemented,
-    /// It has no effect and returns nothing of its own, or a comment marks it as left to do.
+    /// It has no effect and returns nothing of its own: it is empty, or has only checks or a TODO.
     Placeholder,
     AlwaysReverts,
 }

@@ -1,0 +1,200 @@
+//! Compiles a source with solc and has Slither analyse the result, on warm workers.
+
+mod compile;
+mod contracts;
+mod description;
+mod limits;
+mod pragma;
+mod slither;
+mod solc;
+mod worker;
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use shared::text::normalize;
+use shared::wire::{
+    Analysis, AnalysisRequest, CompilerMessage, Failure, FailureKind, Security, ToolVersions,
+};
+use tokio::sync::{OnceCell, Semaphore};
+
+use self::compile::{Compilation, compile};
+pub use self::limits::{Limits, MAX_SOURCE_BYTES, MAX_SYNTAX_DEPTH};
+pub use self::pragma::COMPILERS;
+use self::worker::{Fault, Launch, Pool};
+use crate::tools::{Report, ToolSet, Tools};
+
+const SOLC_WORKER: &str = include_str!("../../tools/analysis/solc_worker.js");
+const SLITHER_WORKER: &str = include_str!("../../tools/analysis/slither_worker.py");
+const WARM_UP_SOURCE: &str = "contract Counter { uint count; function add() public { count++; } }";
+
+/// Clones share their workers, which end when the last clone is dropped.
+#[derive(Clone)]
+pub struct Analyzer(Arc<State>);
+
+struct State {
+    tools: Tools,
+    limits: Limits,
+    turns: Semaphore,
+    pools: OnceCell<Pools>,
+}
+
+struct Pools {
+    solc: Pool,
+    slither: Pool,
+}
+
+impl Analyzer {
+    /// Installs and starts nothing until it is first used.
+    pub fn new(tools: Tools) -> Self {
+        Self::with_limits(tools, Limits::default())
+    }
+
+    pub fn with_limits(tools: Tools, limits: Limits) -> Self {
+        let turns = Semaphore::new(limits.parallel_jobs);
+        Self(Arc::new(State { tools, limits, turns, pools: OnceCell::new() }))
+    }
+
+    /// Installs the tools if need be, reporting each step, and has a worker of each kind ready.
+    pub async fn warm(&self, progress: Report<'_>) -> Result<(), Failure> {
+        let pools = self.pools(progress).await?;
+        let _turn = self.0.turns.acquire().await;
+        let (solc, slither) = tokio::join!(
+            compile(&pools.solc, WARM_UP_SOURCE, false, self.0.limits.solc_time),
+            pools.slither.prepare(),
+        );
+        solc.map_err(|fault| tool_failure(self.solc_fault(&fault)))?;
+        slither.map_err(|fault| tool_failure(self.slither_fault(&fault)))
+    }
+
+    /// A source with errors is an `Ok` analysis. Dropping the future stops the work.
+    pub async fn analyze(&self, request: AnalysisRequest) -> Result<Analysis, Failure> {
+        let source = normalize(&request.source);
+        if source.len() > MAX_SOURCE_BYTES {
+            let message = format!("The source is larger than {} KiB.", MAX_SOURCE_BYTES >> 10);
+            return Err(Failure::new(FailureKind::Refused, message));
+        }
+        let pools = self.pools(&|_| {}).await?;
+        let _turn = self.0.turns.acquire().await;
+        let started = Instant::now();
+        let compiled = compile(&pools.solc, &source, request.artifacts, self.0.limits.solc_time);
+        let mut analysis = match compiled.await {
+            Ok(compilation) => self.examine(pools, compilation, request.artifacts).await?,
+            Err(fault) => self.without_output(&source, &fault)?,
+        };
+        analysis.millis = started.elapsed().as_millis() as u64;
+        Ok(analysis)
+    }
+
+    async fn examine(
+        &self,
+        pools: &Pools,
+        compilation: Compilation,
+        artifacts: bool,
+    ) -> Result<Analysis, Failure> {
+        let compilation = Arc::new(compilation);
+        let output = &compilation.output;
+        let mut analysis = Analysis {
+            compiles: output.compiles(),
+            tools: ToolVersions {
+                solc: output.version().to_owned(),
+                slither: None,
+                openzeppelin: (!output.imports.is_empty()).then(|| output.library_version.clone()),
+            },
+            notes: compilation.notes.clone(),
+            messages: output.messages(),
+            ..Analysis::default()
+        };
+        if !analysis.compiles {
+            return Ok(analysis);
+        }
+        let (described, report) = tokio::join!(
+            contracts::describe(compilation.clone(), artifacts),
+            slither::run(&pools.slither, &compilation, self.0.limits.slither_time),
+        );
+        let described = described
+            .map_err(|error| tool_failure(format!("solc's output could not be read: {error}.")))?;
+        (analysis.contracts, analysis.ast) = (described.contracts, described.ast);
+        analysis.security = match report {
+            // An interface has no findings, and must not pass for clean.
+            _ if analysis.main_contract(None).is_none() => {
+                Security::NotAnalysed { reason: "There is nothing to deploy.".into() }
+            }
+            Ok(report) => {
+                analysis.tools.slither = Some(report.version.clone());
+                report.security()
+            }
+            Err(fault) => Security::NotAnalysed { reason: self.slither_fault(&fault) },
+        };
+        Ok(analysis)
+    }
+
+    /// A crash repeats, so it is the source's error. Time and memory depend on the machine too.
+    fn without_output(&self, source: &str, fault: &Fault) -> Result<Analysis, Failure> {
+        let message = self.solc_fault(fault);
+        match fault {
+            Fault::Unavailable(_) => Err(tool_failure(message)),
+            Fault::TimedOut | Fault::OutOfMemory => {
+                Err(Failure::new(FailureKind::Refused, message))
+            }
+            Fault::Crashed(_) | Fault::TooDeep => Ok(Analysis {
+                tools: ToolVersions {
+                    solc: pragma::Pragmas::read(source).plan().compilers[0].to_string(),
+                    ..ToolVersions::default()
+                },
+                messages: vec![CompilerMessage {
+                    error: true,
+                    kind: "CompilerError".into(),
+                    message: format!("{message} Split very long expressions and deep nesting."),
+                    ..CompilerMessage::default()
+                }],
+                ..Analysis::default()
+            }),
+        }
+    }
+
+    async fn pools(&self, progress: Report<'_>) -> Result<&Pools, Failure> {
+        let State { tools, limits, pools, .. } = &*self.0;
+        let create = async || {
+            let prefix = tools.ensure(ToolSet::Analysis, progress).await?;
+            let pool = |interpreter: &str, name, text, memory_bytes| {
+                let interpreter = prefix.join(Path::new("bin").join(interpreter));
+                let script = tools.script(ToolSet::Analysis, name, text)?;
+                anyhow::Ok(Pool::new(Launch { interpreter, script, memory_bytes }))
+            };
+            anyhow::Ok(Pools {
+                solc: pool("node", "solc.js", SOLC_WORKER, limits.solc_memory_bytes)?,
+                slither: pool("python", "slither.py", SLITHER_WORKER, limits.slither_memory_bytes)?,
+            })
+        };
+        let pools = pools.get_or_try_init(create).await;
+        pools.map_err(|error| tool_failure(format!("The analysis tools are not ready: {error:#}")))
+    }
+
+    fn solc_fault(&self, fault: &Fault) -> String {
+        explain("solc", fault, self.0.limits.solc_time, self.0.limits.solc_memory_bytes)
+    }
+
+    fn slither_fault(&self, fault: &Fault) -> String {
+        explain("Slither", fault, self.0.limits.slither_time, self.0.limits.slither_memory_bytes)
+    }
+}
+
+fn explain(tool: &str, fault: &Fault, time: Duration, memory_bytes: u64) -> String {
+    match fault {
+        Fault::Crashed(cause) => {
+            format!("{tool} failed on this source ({}).", cause.lines().next().unwrap_or_default())
+        }
+        Fault::TooDeep => format!("The code nests more than {MAX_SYNTAX_DEPTH} levels deep."),
+        Fault::OutOfMemory => format!("{tool} needed more than {} MiB.", memory_bytes >> 20),
+        Fault::TimedOut => format!("{tool} timed out after {} s.", time.as_secs_f32()),
+        Fault::Unavailable(cause) => {
+            format!("{tool} could not run ({cause}); `fsm-scg doctor` checks the install.")
+        }
+    }
+}
+
+fn tool_failure(message: String) -> Failure {
+    Failure::new(FailureKind::Tool, message)
+}

@@ -1,0 +1,20 @@
+//! What a compiled contract does and checks, read from solc's syntax trees (0.4 to 0.8).
+
+mod ast;
+mod body;
+mod condition;
+mod expression;
+mod lexical;
+mod outline;
+mod regression;
+mod summary;
+mod term;
+mod walk;
+
+pub use ast::SourceUnit;
+pub use lexical::without_comments_and_strings;
+pub use outline::outline;
+pub use regression::regressions;
+
+/// The most deployed code that Ethereum accepts (EIP-170).
+pub const MAX_CONTRACT_BYTES: usize = 24_576;
