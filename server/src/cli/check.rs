@@ -11,10 +11,7 @@ use shared::text::{LineIndex, count_of};
 
 use super::Outcome;
 use super::input::read_text;
-use super::snippet::{Level, Remark, display_name, inert};
-
-/// Each snippet costs a pass over the file, and nobody reads more. `--json` has them all.
-const MAX_SNIPPETS: usize = 100;
+use super::snippet::{Level, Remark, display_name, inert, print_remarks, print_report};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -31,17 +28,9 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let text = read_text(&arguments.fsm)?;
     let report = Report::new(check_text(&text, arguments.rules));
-    let mut out = anstream::stdout().lock();
-    let printed = if arguments.json {
-        writeln!(io::stdout(), "{:#}", report.to_json(&text))
-    } else {
-        report.print(&mut out, &arguments.fsm, &text)
-    };
-    match printed {
-        // A reader such as `head` has seen enough, and the verdict stands.
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(if report.passes() { Outcome::Fine } else { Outcome::Faults }),
-    }
+    let json = arguments.json.then(|| report.to_json(&text));
+    print_report(json, |out| report.print(out, &arguments.fsm, &text))?;
+    Ok(if report.passes() { Outcome::Fine } else { Outcome::Faults })
 }
 
 struct Report {
@@ -104,26 +93,20 @@ impl Report {
         })
     }
 
-    fn print(&self, out: &mut impl Write, path: &Path, text: &str) -> io::Result<()> {
-        for diagnostic in self.diagnostics.iter().take(MAX_SNIPPETS) {
-            let remark = Remark {
-                level: if diagnostic.is_error() { Level::ERROR } else { Level::WARNING },
-                code: &diagnostic.code,
-                message: &diagnostic.message,
-                span: diagnostic.span,
-                footers: vec![(Level::HELP, &diagnostic.help)],
-            };
-            writeln!(out, "{}\n", remark.render(path, text))?;
-        }
-        if self.diagnostics.len() > MAX_SNIPPETS {
-            let more = self.diagnostics.len() - MAX_SNIPPETS;
-            writeln!(out, "{more} more are not shown; --json lists them all.\n")?;
-        }
+    fn print(&self, out: &mut dyn Write, path: &Path, text: &str) -> io::Result<()> {
+        let remarks = self.diagnostics.iter().map(|diagnostic| Remark {
+            level: if diagnostic.is_error() { Level::ERROR } else { Level::WARNING },
+            code: &diagnostic.code,
+            message: &diagnostic.message,
+            span: diagnostic.span,
+            footers: vec![(Level::HELP, &diagnostic.help)],
+        });
+        print_remarks(out, remarks, path, text)?;
         self.print_claims(out)?;
         writeln!(out, "{} {}", display_name(path), self.summary())
     }
 
-    fn print_claims(&self, out: &mut impl Write) -> io::Result<()> {
+    fn print_claims(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut print = |is_met: bool, claim: String, details: Vec<String>| {
             writeln!(out, "{} {}", if is_met { "ok  " } else { "FAIL" }, inert(&claim))?;
             details.iter().try_for_each(|detail| writeln!(out, "     {}", inert(detail)))

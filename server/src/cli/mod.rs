@@ -1,6 +1,8 @@
 //! The command line: one module a command. Results go to stdout, progress to stderr.
 
+mod analyze;
 mod check;
+mod doctor;
 mod input;
 mod progress;
 mod serve;
@@ -24,6 +26,10 @@ struct Arguments {
 enum Command {
     /// Check a machine, and run its properties and traces
     Check(check::Arguments),
+    /// Compile a Solidity file and report Slither's findings
+    Analyze(analyze::Arguments),
+    /// Show each tool and its version, and what is missing
+    Doctor(doctor::Arguments),
     /// Run the app and print its URL
     Serve(serve::Arguments),
 }
@@ -49,6 +55,8 @@ pub async fn run() -> ExitCode {
 async fn dispatch(command: Command) -> anyhow::Result<Outcome> {
     match command {
         Command::Check(arguments) => check::run(arguments),
+        Command::Analyze(arguments) => analyze::run(arguments).await,
+        Command::Doctor(arguments) => doctor::run(arguments).await,
         Command::Serve(arguments) => serve::run(arguments).await,
     }
 }

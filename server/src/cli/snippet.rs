@@ -1,10 +1,15 @@
 //! Prints a remark about a source text with the lines that it concerns, as compilers do.
 
+use std::io::{self, Write};
 use std::path::Path;
 
 pub use annotate_snippets::Level;
 use annotate_snippets::{AnnotationKind, Group, Renderer, Snippet};
+use serde_json::Value;
 use shared::text::Span;
+
+/// Each snippet costs a pass over the file, and nobody reads more. `--json` has them all.
+const MAX_SNIPPETS: usize = 100;
 
 pub struct Remark<'a> {
     pub level: Level<'a>,
@@ -31,6 +36,34 @@ impl Remark<'_> {
         let footers = self.footers.iter().map(|(level, text)| level.clone().message(inert(text)));
         Renderer::styled().render(&[Group::with_title(title).elements(snippet).elements(footers)])
     }
+}
+
+pub fn print_remarks<'a>(
+    out: &mut dyn Write,
+    mut remarks: impl Iterator<Item = Remark<'a>>,
+    path: &Path,
+    source: &str,
+) -> io::Result<()> {
+    for remark in remarks.by_ref().take(MAX_SNIPPETS) {
+        writeln!(out, "{}\n", remark.render(path, source))?;
+    }
+    match remarks.count() {
+        0 => Ok(()),
+        more => writeln!(out, "{more} more are not shown; --json lists them all.\n"),
+    }
+}
+
+/// Writes a command's result to stdout: the JSON if there is any, else the text for people.
+pub fn print_report(
+    json: Option<Value>,
+    for_people: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    let printed = match json {
+        Some(json) => writeln!(io::stdout(), "{json:#}"),
+        None => for_people(&mut anstream::stdout().lock()),
+    };
+    // A reader such as `head` has seen enough, and the verdict stands.
+    printed.or_else(|error| (error.kind() == io::ErrorKind::BrokenPipe).then_some(()).ok_or(error))
 }
 
 pub fn display_name(path: &Path) -> String {

@@ -1,0 +1,157 @@
+//! `fsm-scg analyze`: compiles one Solidity file and reports Slither's findings.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::bail;
+use serde_json::{Value, json};
+use shared::solidity::MAX_CONTRACT_BYTES;
+use shared::text::{LineIndex, Span, count_of};
+use shared::wire::{self, Analysis, AnalysisRequest, Security};
+
+use super::Outcome;
+use super::input::read_text;
+use super::progress::Meter;
+use super::snippet::{Level, Remark, display_name, inert, print_remarks, print_report};
+use crate::analysis::Analyzer;
+use crate::tools::{ToolSet, Tools};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A Solidity file, which may import OpenZeppelin; `-` reads stdin
+    file: PathBuf,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+    /// Add the ABI, bytecode, syntax tree and storage layout to the JSON
+    #[arg(long, requires = "json")]
+    artifacts: bool,
+}
+
+pub async fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
+    let Arguments { file, json, artifacts } = arguments;
+    let source = read_text(&file)?;
+    let (tools, meter) = (Tools::locate()?, Meter::default());
+    tools.ensure(ToolSet::Analysis, &|step| meter.say(step)).await?;
+    let request = AnalysisRequest { source: source.clone(), artifacts };
+    let analysis = Analyzer::new(tools).analyze(request).await?;
+
+    let report = Report { faults: faults(&analysis), analysis, source };
+    let json = json.then(|| report.to_json());
+    print_report(json, |out| report.print(out, &file))?;
+    match &report.analysis.security {
+        _ if !report.faults.is_empty() => Ok(Outcome::Faults),
+        Security::NotAnalysed { reason } => bail!("{}", inert(reason)),
+        Security::Analysed { .. } => Ok(Outcome::Fine),
+    }
+}
+
+/// Why the exit status is 1.
+fn faults(analysis: &Analysis) -> Vec<String> {
+    if !analysis.compiles {
+        let errors = analysis.messages.iter().filter(|message| message.error).count();
+        return vec![format!("it does not compile ({})", count_of(errors, "error"))];
+    }
+    if analysis.main_contract(None).is_none() {
+        return vec!["there is nothing to deploy".into()];
+    }
+    let too_large = analysis.contracts.iter().filter(|contract| contract.size > MAX_CONTRACT_BYTES);
+    let too_large = too_large.map(|wire::Contract { name, size, .. }| {
+        format!("{name} is too large to deploy ({size} bytes; the limit is {MAX_CONTRACT_BYTES})")
+    });
+    let findings = analysis.findings().unwrap_or_default().iter();
+    let grave = findings.filter(|finding| finding.impact > wire::Level::Low).count();
+    too_large.chain((grave > 0).then(|| count_of(grave, "High or Medium finding"))).collect()
+}
+
+struct Report {
+    source: String,
+    analysis: Analysis,
+    faults: Vec<String>,
+}
+
+impl Report {
+    fn passes(&self) -> bool {
+        self.faults.is_empty() && self.analysis.findings().is_some()
+    }
+
+    fn to_json(&self) -> Value {
+        let mut report = json!(self.analysis);
+        let lines = LineIndex::new(&self.source);
+        for list in ["/messages", "/security/findings"] {
+            for entry in
+                report.pointer_mut(list).and_then(Value::as_array_mut).into_iter().flatten()
+            {
+                let span = serde_json::from_value::<Span>(entry["span"].clone()).ok();
+                entry["start"] = json!(span.map(|span| lines.line_column(span.start)));
+                entry["end"] = json!(span.map(|span| lines.line_column(span.end)));
+            }
+        }
+        report["vrs"] = json!(self.analysis.vrs());
+        report["faults"] = json!(self.faults);
+        report["passes"] = json!(self.passes());
+        report
+    }
+
+    fn print(&self, out: &mut dyn Write, path: &Path) -> io::Result<()> {
+        let findings = self.analysis.findings().unwrap_or_default();
+        let titles: Vec<_> = findings.iter().map(title).collect();
+        let findings = findings.iter().zip(&titles).map(|(finding, title)| Remark {
+            level: if finding.impact > wire::Level::Low { Level::ERROR } else { Level::WARNING },
+            code: &finding.detector,
+            message: title,
+            span: finding.span,
+            footers: vec![(Level::NOTE, &finding.description)],
+        });
+        let messages = self.analysis.messages.iter().map(|message| Remark {
+            level: if message.error { Level::ERROR } else { Level::WARNING },
+            code: message.code.as_deref().unwrap_or_default(),
+            message: &message.message,
+            span: message.span,
+            footers: Vec::new(),
+        });
+        print_remarks(out, findings.chain(messages), path, &self.source)?;
+        for note in &self.analysis.notes {
+            writeln!(out, "note: {}", inert(note))?;
+        }
+        writeln!(out, "{}", self.tools())?;
+        writeln!(out, "{} {}", display_name(path), self.summary())
+    }
+
+    fn tools(&self) -> String {
+        let tools = &self.analysis.tools;
+        let mut used = vec![format!("solc {}", tools.solc)];
+        used.extend(tools.openzeppelin.iter().map(|version| format!("OpenZeppelin {version}")));
+        used.extend(tools.slither.iter().map(|version| format!("Slither {version}")));
+        format!("Used {}.", used.join(", "))
+    }
+
+    fn summary(&self) -> String {
+        let mut summary = match (self.passes(), self.faults.is_empty()) {
+            (true, _) => "passes.".to_owned(),
+            (_, true) => "compiles.".to_owned(),
+            (_, false) => format!("fails: {}.", self.faults.join("; ")),
+        };
+        match &self.analysis.security {
+            Security::Analysed { findings, library_findings } => {
+                let vrs = self.analysis.vrs().unwrap_or_default();
+                summary += &format!(" {}, VRS {vrs:.1}", count_of(findings.len(), "finding"));
+                if !library_findings.is_empty() {
+                    summary +=
+                        &format!("; {} in OpenZeppelin, not counted", library_findings.len());
+                }
+                summary += ". This is not an audit.";
+            }
+            Security::NotAnalysed { reason } if self.analysis.main_contract(None).is_some() => {
+                summary += &format!(" Not analysed: {}", inert(reason));
+            }
+            Security::NotAnalysed { .. } => {}
+        }
+        summary
+    }
+}
+
+fn title(finding: &wire::Finding) -> String {
+    let wire::Finding { impact, confidence, subject, .. } = finding;
+    format!("{impact:?} impact, {confidence:?} confidence, in {subject}")
+}
