@@ -3,6 +3,7 @@
 pub mod check;
 pub mod draft;
 pub mod examples;
+pub mod exchange;
 pub mod explore;
 pub mod fsm;
 pub mod solidity;
