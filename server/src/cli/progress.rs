@@ -3,10 +3,10 @@
 use std::io::{IsTerminal, stderr};
 use std::sync::Mutex;
 
-use indicatif::{HumanBytes, ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{DecimalBytes, ProgressBar, ProgressFinish, ProgressStyle};
 use shared::wire::{ByteCount, Progress};
 
-const BAR: &str = "{wide_bar} {bytes} of {total_bytes}, {eta} left";
+const BAR: &str = "{wide_bar} {decimal_bytes} of {decimal_total_bytes}, {eta} left";
 
 #[derive(Default)]
 pub struct Meter(Mutex<Shown>);
@@ -33,7 +33,7 @@ impl Meter {
         } else if done * 10 / total > shown.tenths {
             // A log gets ten lines in place of a bar.
             shown.tenths = done * 10 / total;
-            eprintln!("  {} of {}", HumanBytes(done), HumanBytes(total));
+            eprintln!("  {} of {}", DecimalBytes(done), DecimalBytes(total));
         }
     }
 

@@ -1,15 +1,19 @@
 //! `fsm-scg serve`: runs the page and its backend until it is told to stop.
 
+use std::convert::Infallible;
 use std::io::ErrorKind;
 use std::net::{Ipv4Addr, SocketAddr};
 
 use anyhow::Context;
 use axum::serve::ListenerExt;
+use futures::StreamExt;
 use reqwest::Url;
 use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};
 
 use super::Outcome;
+use super::progress::Meter;
+use crate::analysis::Analyzer;
 use crate::config::ModelFlags;
 use crate::http::{self, Site};
 use crate::model::Models;
@@ -40,7 +44,8 @@ pub struct Arguments {
 pub async fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let Arguments { host, port, public_url, models } = arguments;
     let tools = Tools::locate()?;
-    let models = Models::new(&models, tools)?;
+    let models = Models::new(&models, tools.clone())?;
+    let analyzer = Analyzer::new(tools);
     // Before the URL is printed, so that whoever reads it can already stop us cleanly.
     let mut interrupt = signal(SignalKind::interrupt())?;
     let mut terminate = signal(SignalKind::terminate())?;
@@ -61,17 +66,31 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     }
     println!("http://{address}/");
 
-    let router = http::router(Site { host, is_loopback, public_url }, models.clone());
+    let site = Site { host, is_loopback, public_url };
+    let router = http::router(site, models.clone(), analyzer.clone());
     // Tokens are small and should not wait for one another.
     let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
     // Open replies are not waited for: a model may take minutes.
     tokio::select! {
         served = axum::serve(listener, router) => served?,
+        never = set_up(&models, &analyzer) => match never {},
         _ = interrupt.recv() => {}
         _ = terminate.recv() => {}
     }
     models.shutdown().await;
     Ok(Outcome::Fine)
+}
+
+/// Warms the analysers, and shows on stderr what they and the local model have to install.
+async fn set_up(models: &Models, analyzer: &Analyzer) -> Infallible {
+    let meter = Meter::default();
+    let warm = async {
+        if let Err(failure) = analyzer.warm(&|step| meter.say(step)).await {
+            meter.say(failure);
+        }
+    };
+    tokio::join!(warm, models.progress().for_each(|step| async { meter.show(step) }));
+    std::future::pending().await
 }
 
 async fn listen(host: &str, wanted: Option<u16>) -> anyhow::Result<TcpListener> {

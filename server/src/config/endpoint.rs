@@ -59,8 +59,7 @@ impl Endpoint {
     }
 
     pub(super) fn read_key_from(&mut self, variable: &str) -> anyhow::Result<()> {
-        let value = std::env::var_os(variable).unwrap_or_default();
-        self.key = Key::new(&value.to_string_lossy()).context(variable.to_owned())?;
+        self.key = Key::from_variable(variable)?;
         self.key_variable = Some(variable.into());
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 
 /// A word that shares this many characters in a row with a key gives part of it away.
 const TELLING_RUN: usize = 8;
@@ -20,6 +20,11 @@ impl Key {
             "the key holds a space or a character that is not ASCII"
         );
         Ok((!text.is_empty()).then(|| Self(text.into())))
+    }
+
+    pub fn from_variable(name: &str) -> anyhow::Result<Option<Self>> {
+        let value = std::env::var_os(name).unwrap_or_default();
+        Self::new(&value.to_string_lossy()).context(name.to_owned())
     }
 
     pub fn authorize(&self, request: reqwest::RequestBuilder) -> reqwest::RequestBuilder {

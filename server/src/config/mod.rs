@@ -40,7 +40,23 @@ pub struct Config {
     pub endpoints: Vec<Endpoint>,
     /// The default model, as the user wrote it.
     pub model: Option<String>,
+    pub hub: HubAccess,
     pub data_dir: PathBuf,
+}
+
+/// How to reach Hugging Face, from the variables that its own clients read.
+#[derive(Clone, Debug, Default)]
+pub struct HubAccess {
+    pub url: String,
+    pub token: Option<Key>,
+}
+
+impl HubAccess {
+    pub fn from_environment() -> anyhow::Result<Self> {
+        let url = std::env::var("HF_ENDPOINT").ok().filter(|url| !url.is_empty());
+        let url = url.unwrap_or("https://huggingface.co".into());
+        Ok(Self { url, token: Key::from_variable("HF_TOKEN")? })
+    }
 }
 
 impl Config {
@@ -65,6 +81,6 @@ impl Config {
             Some(folder) => folder.clone(),
             None => folders()?.data_dir().join("fsm-scg"),
         };
-        Ok(Self { endpoints, model, data_dir })
+        Ok(Self { endpoints, model, hub: HubAccess::from_environment()?, data_dir })
     }
 }

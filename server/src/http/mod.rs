@@ -16,14 +16,15 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
 use futures::StreamExt;
-use serde_json::json;
-use shared::wire::{ChatRequest, Status};
+use serde_json::{Value, json};
+use shared::wire::{Analysis, AnalysisRequest, ChatRequest, Status};
 use tower_http::CompressionLevel;
 use tower_http::compression::CompressionLayer;
 
 use self::error::ApiError;
 pub use self::guard::Site;
 pub use self::page::missing_page_note;
+use crate::analysis::Analyzer;
 use crate::model::Models;
 
 /// Of any request: more than a model's context or the largest source holds.
@@ -43,7 +44,7 @@ const SAFETY_HEADERS: [(&str, &str); 5] = [
 
 type JsonBody<T> = Result<Json<T>, JsonRejection>;
 
-pub fn router(site: Site, models: Models) -> Router {
+pub fn router(site: Site, models: Models, analyzer: Analyzer) -> Router {
     // A debug build's page is many times larger, and is only ever served to its developer.
     let level =
         if cfg!(debug_assertions) { CompressionLevel::Fastest } else { CompressionLevel::Best };
@@ -52,6 +53,9 @@ pub fn router(site: Site, models: Models) -> Router {
         .route("/api/status", get(status))
         .route("/api/chat", post(chat))
         .with_state(models)
+        .route("/api/analyze", post(analyze))
+        .with_state(analyzer)
+        .route("/smartfsm.schema.json", get(schema))
         .route("/", files.clone())
         .route("/{*file}", files)
         .method_not_allowed_fallback(wrong_method)
@@ -74,6 +78,17 @@ async fn chat(
     // Without the second header, nginx holds the reply back until it is whole.
     let headers = [(CONTENT_TYPE.as_str(), "application/x-ndjson"), ("x-accel-buffering", "no")];
     Ok((headers, Body::from_stream(lines)).into_response())
+}
+
+async fn analyze(
+    State(analyzer): State<Analyzer>,
+    body: JsonBody<AnalysisRequest>,
+) -> Result<Json<Analysis>, ApiError> {
+    Ok(Json(analyzer.analyze(body?.0).await?))
+}
+
+async fn schema() -> Json<Value> {
+    Json(shared::fsm::schema())
 }
 
 async fn wrong_method() -> ApiError {

@@ -38,6 +38,15 @@ impl Draft {
         send(&self.events, ChatEvent::Progress(progress));
     }
 
+    pub fn say(&self, message: impl Into<String>) {
+        self.report(Progress { message: message.into(), bytes: None });
+    }
+
+    /// A download or a queue is no part of a reply's time.
+    pub fn restart_clock(&mut self) {
+        self.started = Instant::now();
+    }
+
     pub fn push(&mut self, reasoning: &str, content: &str) -> Result<(), Failure> {
         self.reasoning.push_str(reasoning);
         self.content.push_str(content);

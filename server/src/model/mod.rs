@@ -1,6 +1,7 @@
 //! Asks models: those of the configured servers, or one that we run ourselves.
 
 mod draft;
+mod local;
 mod remote;
 mod thinking;
 mod transport;
@@ -16,6 +17,7 @@ use shared::wire::{
 
 use self::draft::Draft;
 pub use self::draft::MAX_REPLY_BYTES;
+use self::local::{LOCAL_ID, Local};
 pub use self::remote::MAX_RETRIES;
 use self::remote::Remote;
 use crate::config::{Config, Endpoint, ModelFlags};
@@ -26,7 +28,8 @@ use crate::tools::Tools;
 pub struct Models(Arc<Inner>);
 
 struct Inner {
-    /// The first has the default model.
+    /// It is the default, if there is one. Otherwise the first remote has the default.
+    local: Option<Local>,
     remotes: Vec<Remote>,
 }
 
@@ -36,17 +39,23 @@ impl Models {
         Self::from_config(Config::load(flags)?, tools)
     }
 
-    pub fn from_config(config: Config, _tools: Tools) -> anyhow::Result<Self> {
-        let Config { mut endpoints, model, .. } = config;
-        if let Some(model) = model {
-            anyhow::ensure!(prefer(&mut endpoints, &model), "no endpoint has the model {model}");
-        }
+    pub fn from_config(config: Config, tools: Tools) -> anyhow::Result<Self> {
+        let Config { mut endpoints, model, hub, data_dir } = config;
+        let runs_here = match &model {
+            Some(model) => !prefer(&mut endpoints, model),
+            None => endpoints.is_empty(),
+        };
+        let model = model.as_deref().filter(|model| *model != LOCAL_ID);
+        let local = runs_here.then(|| Local::new(model, hub, &data_dir, tools)).transpose()?;
         let remotes = endpoints.into_iter().map(Remote::new).collect::<anyhow::Result<_>>()?;
-        Ok(Self(Arc::new(Inner { remotes })))
+        Ok(Self(Arc::new(Inner { local, remotes })))
     }
 
     pub async fn status(&self) -> Status {
         let mut status = Status { version: env!("CARGO_PKG_VERSION").into(), ..Status::default() };
+        if let Some(local) = &self.0.local {
+            local.describe(&mut status).await;
+        }
         let remotes = &self.0.remotes;
         for (remote, models) in
             remotes.iter().zip(join_all(remotes.iter().map(Remote::models)).await)
@@ -77,12 +86,24 @@ impl Models {
     }
 
     /// Gets now whatever the models would download on first use.
-    pub async fn fetch(&self, _progress: &(dyn Fn(Progress) + Sync)) -> Result<(), Failure> {
+    pub async fn fetch(&self, progress: &(dyn Fn(Progress) + Sync)) -> Result<(), Failure> {
+        if let Some(local) = &self.0.local {
+            local.fetch(progress).await?;
+        }
         Ok(())
     }
 
+    /// The steps of setting up the local model, whichever request began that.
+    pub fn progress(&self) -> impl Stream<Item = Progress> + Send + use<> {
+        stream::iter(self.0.local.as_ref().map(Local::progress)).flatten()
+    }
+
     /// Stops whatever was started.
-    pub async fn shutdown(&self) {}
+    pub async fn shutdown(&self) {
+        if let Some(local) = &self.0.local {
+            local.shutdown().await;
+        }
+    }
 }
 
 impl Inner {
@@ -91,6 +112,9 @@ impl Inner {
             return Err(Failure::new(FailureKind::Refused, "The request has no message."));
         }
         let id = request.model.as_deref();
+        if let Some(local) = self.local.as_ref().filter(|_| id.is_none_or(|id| id == LOCAL_ID)) {
+            return local.chat(request, draft).await;
+        }
         // An id names its endpoint, so that no other is contacted or can fail the request.
         let owns = |remote: &&Remote| id.is_none_or(|id| id.starts_with(&remote.id_of("")));
         let owners = self.remotes.iter().filter(owns);

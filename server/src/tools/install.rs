@@ -72,7 +72,7 @@ fn write_pins(set: ToolSet, folder: &Path) -> std::io::Result<()> {
 }
 
 /// Holds the lock until the file is dropped or this process ends.
-async fn lock(path: &Path, on_wait: impl FnOnce()) -> anyhow::Result<File> {
+pub(crate) async fn lock(path: &Path, on_wait: impl FnOnce()) -> anyhow::Result<File> {
     let file = File::create(path).with_context(|| format!("cannot create {}", path.display()))?;
     let mut on_wait = Some(on_wait);
     loop {

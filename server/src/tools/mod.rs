@@ -15,6 +15,7 @@ use anyhow::Context;
 use etcetera::base_strategy::{BaseStrategy, Xdg};
 
 pub use child::command;
+pub(crate) use install::lock;
 pub use pins::ToolSet;
 
 /// Written last, so that an interrupted install starts again.
@@ -94,7 +95,7 @@ impl Tools {
     }
 }
 
-fn fingerprint(value: impl Hash) -> String {
+pub(crate) fn fingerprint(value: impl Hash) -> String {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
     format!("{:016x}", hasher.finish())

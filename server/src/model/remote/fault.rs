@@ -87,7 +87,7 @@ impl Complaint {
 
     fn advice(&self, endpoint: &Endpoint) -> String {
         match (self.status, &endpoint.key_variable) {
-            (Some(300..400), _) => "Redirects are not followed: give the final URL.".into(),
+            (Some(300..=399), _) => "Redirects are not followed: give the final URL.".into(),
             (Some(401 | 403), Some(variable)) => format!("Check the key in {variable}."),
             (Some(401 | 403), None) => "Check the endpoint's key in the config file.".into(),
             (Some(404 | 405), _) => {

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use reqwest::{Client, RequestBuilder, Response, redirect};
 use serde_json::Value;
-use shared::wire::{ChatRequest, Failure, Progress, Reply};
+use shared::wire::{ChatRequest, Failure, Reply};
 use tokio::sync::{Mutex, OnceCell};
 use tokio::time::{sleep, timeout};
 
@@ -106,7 +106,7 @@ impl Remote {
                 "{failure} Trying again in {:.1} s ({retries} of {MAX_RETRIES}).",
                 wait.as_secs_f64()
             );
-            draft.report(Progress { message, bytes: None });
+            draft.say(message);
             sleep(wait).await;
         };
         self.dialects.lock().await.insert(model.into(), question.dialect);

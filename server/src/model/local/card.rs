@@ -1,0 +1,126 @@
+//! How to prompt a prepared model, in the model's own terms.
+//!
+//! Ollama would guess a template of its own from a short list, so we render the model's instead.
+
+use anyhow::Context;
+use minijinja::{Environment, Error, ErrorKind, context};
+use serde::{Deserialize, Serialize};
+use shared::wire::{Message, Role};
+
+/// Below this many parameters a model loops easily, and gets the smaller limits.
+const SMALL_MODEL: u64 = 3_000_000_000;
+const SMALL_CONTEXT: u64 = 8192;
+const LARGE_CONTEXT: u64 = 16_384;
+
+/// As `describe_gguf.py` prints it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Card {
+    pub template: Option<String>,
+    vocabulary: Option<String>,
+    pub pre_tokenizer: Option<String>,
+    start_token: Option<String>,
+    adds_start_token: Option<bool>,
+    pub stop_tokens: Vec<String>,
+    context: Option<u64>,
+    parameters: u64,
+}
+
+impl Card {
+    pub fn context_tokens(&self) -> u64 {
+        let wanted = if self.parameters < SMALL_MODEL { SMALL_CONTEXT } else { LARGE_CONTEXT };
+        wanted.min(self.context.unwrap_or(wanted))
+    }
+
+    pub fn output_tokens(&self) -> u64 {
+        (self.context_tokens() / 4).max(self.context_tokens().min(4096) / 2)
+    }
+
+    /// It has a byte-level vocabulary, yet does not say how text is split before the merges.
+    pub fn lacks_pre_tokenizer(&self) -> bool {
+        self.vocabulary.as_deref() == Some("gpt2")
+            && matches!(self.pre_tokenizer.as_deref(), None | Some("default"))
+    }
+
+    pub fn prompt(&self, messages: &[Message]) -> anyhow::Result<String> {
+        let template = self.template.as_ref().context("it has no chat template")?;
+        let prompt = match (self.render(template, messages), messages) {
+            // Some templates refuse a system message.
+            (Err(_), [system, next, rest @ ..]) if system.role == Role::System => {
+                let content = format!("{}\n\n{}", system.content, next.content);
+                self.render(template, &[&[Message { role: next.role, content }], rest].concat())
+            }
+            (rendered, _) => rendered,
+        }
+        .context("its chat template failed")?;
+        // llama.cpp's defaults, for a file that does not say.
+        let usually_adds = self.vocabulary.as_deref() == Some("llama")
+            || matches!(self.pre_tokenizer.as_deref(), Some("llama-bpe" | "tekken"));
+        let added =
+            self.start_token.as_ref().filter(|_| self.adds_start_token.unwrap_or(usually_adds));
+        Ok(added.and_then(|token| prompt.strip_prefix(token)).unwrap_or(&prompt).into())
+    }
+
+    /// Renders as the `transformers` library does.
+    fn render(&self, template: &str, messages: &[Message]) -> Result<String, Error> {
+        let mut jinja = Environment::new();
+        jinja.set_trim_blocks(true);
+        jinja.set_lstrip_blocks(true);
+        jinja.set_unknown_method_callback(minijinja_contrib::pycompat::unknown_method_callback);
+        jinja.add_function("raise_exception", |message: String| {
+            Err::<String, _>(Error::new(ErrorKind::InvalidOperation, message))
+        });
+        // These tags only mark what training learns from.
+        let template =
+            template.replace(" endgeneration ", " endif ").replace("% generation ", "% if true ");
+        let template = template.replace("%- generation ", "%- if true ");
+        let variables = context! {
+            messages,
+            add_generation_prompt => true,
+            enable_thinking => false,
+            bos_token => self.start_token.as_deref().unwrap_or_default(),
+            eos_token => self.stop_tokens.first().map_or("", String::as_str),
+        };
+        jinja.render_str(&template, variables)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn prompt(template: &str, adds_start_token: bool) -> String {
+        let card = Card {
+            template: Some(template.into()),
+            start_token: Some("<s>".into()),
+            adds_start_token: Some(adds_start_token),
+            ..Card::default()
+        };
+        let messages = [(Role::System, "Be brief."), (Role::User, " a < b ")];
+        card.prompt(&messages.map(|(role, text)| Message { role, content: text.into() })).unwrap()
+    }
+
+    #[test]
+    fn the_start_token_is_sent_once() {
+        let template = "{{ bos_token }}{{ messages[-1].content.strip() }}";
+        assert_eq!(prompt(template, true), "a < b");
+        assert_eq!(prompt(template, false), "<s>a < b");
+    }
+
+    #[test]
+    fn a_refused_system_message_joins_the_first_question() {
+        let template = "{% if messages[0].role == 'system' %}{{ raise_exception('no') }}{% endif %}\
+                        {% generation %}{{ messages[0].content }}{% endgeneration %}";
+        assert_eq!(prompt(template, true), "Be brief.\n\n a < b ");
+    }
+
+    #[test]
+    fn limits_follow_the_model() {
+        let limits = |parameters, context| {
+            let card = Card { parameters, context: Some(context), ..Card::default() };
+            (card.context_tokens(), card.output_tokens())
+        };
+        assert_eq!(limits(1_500_000_000, 32_768), (8192, 2048));
+        assert_eq!(limits(7_000_000_000, 32_768), (16_384, 4096));
+        assert_eq!(limits(1_100_000_000, 2048), (2048, 1024));
+    }
+}
