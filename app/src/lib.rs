@@ -1,5 +1,6 @@
 //! The FSM-SCG page. It shows and edits; every domain rule lives in `shared`.
 
+pub mod diagram;
 pub mod drafts;
 pub mod shell;
 pub mod ui;

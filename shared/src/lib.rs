@@ -1,6 +1,7 @@
 //! The FSM-SCG domain. It runs natively and in the browser, so it does no I/O and reads no clock.
 
 pub mod check;
+pub mod diagram;
 pub mod draft;
 pub mod examples;
 pub mod exchange;

@@ -116,3 +116,15 @@ pub const WRENCH: Glyph = Glyph(
     "M14.7 6.3a1 1 0 0 0 0 1.4l1.6 1.6a1 1 0 0 0 1.4 0l3.106-3.105c.32-.322.863-.22.983.218a6 6 0 0 1-8.259 7.057l-7.91 7.91a1 1 0 0 1-2.999-3l7.91-7.91a6 6 0 0 1 7.057-8.259c.438.12.54.662.219.984z",
 );
 pub const X: Glyph = Glyph("M18 6 6 18M0 0m6 6 12 12");
+
+// The diagram's own, drawn on the same grid.
+pub const SQUARE_PLUS: Glyph =
+    Glyph("M5 5h14a3 3 0 0 1 3 3v8a3 3 0 0 1-3 3H5a3 3 0 0 1-3-3V8a3 3 0 0 1 3-3zM9 12h6M12 9v6");
+pub const INITIAL: Glyph = Glyph("M2 12a3 3 0 1 0 6 0a3 3 0 1 0-6 0M4 12h13M13 8l4 4-4 4M21 5v14");
+pub const FINAL: Glyph =
+    Glyph("M3 12a9 9 0 1 0 18 0a9 9 0 1 0-18 0M8 12a4 4 0 1 0 8 0a4 4 0 1 0-8 0");
+pub const MARQUEE: Glyph =
+    Glyph("M4 7V4h3M11 4h2M17 4h3v3M20 11v2M20 17v3h-3M13 20h-2M7 20H4v-3M4 13v-2");
+pub const KEYBOARD: Glyph = Glyph(
+    "M4 5h16a2 2 0 0 1 2 2v10a2 2 0 0 1-2 2H4a2 2 0 0 1-2-2V7a2 2 0 0 1 2-2zM7 10h.01M12 10h.01M17 10h.01M8 15h8",
+);

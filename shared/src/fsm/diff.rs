@@ -73,7 +73,10 @@ impl Diff {
             .by(|it| [&it.target, &it.action])
             .by(|it| [&it.target, &it.trigger]);
         for (index, new, old) in pairing.pairs() {
-            self.note(element(index), old.map(|old| old != new));
+            self.note(
+                element(index),
+                old.map(|old| Transition { route: new.route.clone(), ..old.clone() } != *new),
+            );
         }
         for old in pairing.removed() {
             let transitions = &mut self.merged.states[state].transitions;

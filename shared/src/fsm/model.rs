@@ -91,6 +91,9 @@ pub struct Transition {
     /// A timestamp, as a Solidity expression, from which it is no longer allowed.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub before: String,
+    /// Its line on the diagram, written by the layout. Without one, a line is found.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub route: String,
     #[serde(flatten)]
     pub other: OtherKeys,
 }

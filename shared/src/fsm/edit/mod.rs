@@ -133,7 +133,7 @@ impl Fsm {
                     at(&mut self.states, state)?.position = Some(position);
                 }
             }
-            Edit::ClearPositions => self.states.iter_mut().for_each(|it| it.position = None),
+            Edit::ClearPositions => self.clear_drawing(),
             Edit::SetInitial(state) => self.set_initial(state)?,
             Edit::SetContractStart(name) => self.initial_state = name,
             Edit::SetFinal { state, is_final } => at(&mut self.states, state)?.is_final = is_final,

@@ -118,6 +118,7 @@ const TRANSITION: Record = record(
         field("guard", Expression),
         field("after", Expression),
         field("before", Expression),
+        field("route", Text),
     ],
 );
 

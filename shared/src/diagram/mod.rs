@@ -1,0 +1,56 @@
+//! A machine as a picture: measuring, layout, routing and SVG, with no browser.
+//!
+//! [`Scene::of`] draws any machine, however incomplete. `docs/diagram.md` explains the method.
+
+mod figures;
+mod geometry;
+mod grid;
+mod layout;
+mod routing;
+mod scene;
+pub mod svg;
+mod text;
+
+pub use geometry::{Path, Point, Rect};
+pub use layout::MAX_LANE_STEPS;
+pub use routing::MAX_ROUTING_WORK;
+pub use scene::{Edge, EdgeKind, Label, Scene, StateBox};
+pub use svg::to_svg;
+pub use text::{Line, MAX_LINES, Style};
+
+use crate::fsm::{Fsm, Position};
+use figures::Figures;
+
+impl Scene {
+    /// Stored positions and routes are kept, and whatever lacks one is placed around them.
+    pub fn of(fsm: &Fsm) -> Self {
+        let mut figures = Figures::measure(fsm);
+        layout::place(&mut figures);
+        routing::draw(figures)
+    }
+}
+
+/// Stores the picture in the machine, so that later edits leave the rest of it alone.
+/// The machine draws exactly as it did before.
+pub fn pin(fsm: &mut Fsm) {
+    if fsm.states.iter().all(|state| state.position.is_some()) {
+        return;
+    }
+    let mut figures = Figures::measure(fsm);
+    layout::place(&mut figures);
+    for (state, node) in fsm.states.iter_mut().zip(&figures.nodes) {
+        state.position.get_or_insert(node.centre.unwrap_or_default().into());
+    }
+    for link in &figures.links {
+        let route = link.route.as_ref().map(ToString::to_string).unwrap_or_default();
+        fsm.states[link.id.state].transitions[link.id.index].route = route;
+    }
+}
+
+/// Each state's centre in a layout from scratch.
+pub fn arrange(fsm: &Fsm) -> Vec<Position> {
+    let mut arranged = fsm.clone();
+    arranged.clear_drawing();
+    pin(&mut arranged);
+    arranged.states.iter().filter_map(|state| state.position).collect()
+}
