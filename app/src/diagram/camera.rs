@@ -147,24 +147,24 @@ impl Canvas {
         });
     }
 
-    pub fn follow(self, opened: Signal<u64>) {
+    pub fn follow(self, opened: Signal<String>) {
         let occasion = Memo::new(move |_| (opened.get(), self.mode.get() == Mode::View));
-        Effect::new(move |before: Option<((u64, bool), Point, Rect)>| {
-            let now @ (occasion, size, bounds) =
+        Effect::new(move |before: Option<((String, bool), Point, Rect)>| {
+            let (occasion, size, bounds) =
                 (occasion.get(), self.size.get(), self.settled.with(|scene| scene.bounds));
-            let is_new = before.is_none_or(|before| before.0 != occasion);
+            let is_new = before.as_ref().is_none_or(|before| before.0 != occasion);
             if is_new {
                 self.is_following.set_value(true);
                 self.cursor.set(None);
                 self.renaming.set(Vec::new());
             }
-            let is_resized = before.is_some_and(|before| before.1 != size);
-            let has_grown = before.is_some_and(|before| before.2 != bounds)
+            let is_resized = before.as_ref().is_some_and(|before| before.1 != size);
+            let has_grown = before.as_ref().is_some_and(|before| before.2 != bounds)
                 && (occasion.1 || self.shortfall(bounds).length() > 1.0);
             if self.is_following.get_value() && (is_new || is_resized || has_grown) {
                 self.refit();
             }
-            now
+            (occasion, size, bounds)
         });
         Effect::new(move || {
             let selection = self.selection.get();
@@ -183,6 +183,6 @@ impl Canvas {
                     .min()
             })
         });
-        Effect::new(move || current.get().inspect(|element| self.reveal(*element)));
+        Effect::new(move || _ = current.get().inspect(|element| self.reveal(*element)));
     }
 }

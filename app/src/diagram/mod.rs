@@ -16,7 +16,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use leptos::{html, prelude::*};
-use shared::fsm::{Edit, EditError, Element, Fsm, TransitionId};
+use shared::fsm::{Edit, Element, Fsm, TransitionId};
 
 use crate::ui::{Button, EmptyState, icons};
 use canvas::Canvas;
@@ -32,8 +32,8 @@ pub enum Mode {
     Simulate,
 }
 
-/// What `Fsm::apply_all` returns: the element that was created, or why nothing changed.
-pub type EditOutcome = Result<Option<Element>, EditError>;
+/// The element that was created, or why nothing changed.
+pub type EditOutcome = Result<Option<Element>, String>;
 
 /// Fills its parent. It scrolls to an element that is selected elsewhere or marked `Current`.
 #[component]
@@ -47,7 +47,7 @@ pub fn Diagram(
     on_fire: Callback<TransitionId>,
     /// Change this when another machine is opened, and the view fits it.
     #[prop(optional, into)]
-    opened: Signal<u64>,
+    opened: Signal<String>,
 ) -> impl IntoView {
     let canvas = Canvas::new(fsm, selection, marks, mode, on_edit, on_fire);
     let frame = NodeRef::<html::Div>::new();

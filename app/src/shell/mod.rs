@@ -4,6 +4,7 @@ mod layout;
 mod preference;
 mod shortcuts;
 mod splitter;
+mod stage;
 mod top_bar;
 
 use leptos::prelude::*;
@@ -63,7 +64,7 @@ fn DiagramPane(layout: Layout) -> impl IntoView {
             aria-label="Machine"
         >
             <div class="banners"></div>
-            <div class="stage"></div>
+            <stage::Stage />
         </section>
     }
 }

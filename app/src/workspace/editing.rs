@@ -44,6 +44,7 @@ impl Workspace {
         }
         let before = self.fsm.get_untracked();
         let mut fsm = Fsm::clone(&before);
+        shared::diagram::pin(&mut fsm);
         let created = fsm.apply_all(&edits).map_err(|error| error.to_string())?;
         if fsm != *before {
             let text = rewrite(&self.text.read_untracked(), &fsm);
