@@ -4,13 +4,14 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
-use shared::check::{Diagnostic, Rules, check_text};
+use shared::check::{Diagnostic, Rules, check, check_text};
+use shared::exchange::{Format, ImportError, Imported, detect};
 use shared::explore::{SCOPE_NOTE, TraceResult, Verdict, check_properties, run_traces};
 use shared::fsm::{Document, Fsm, Property, Trace};
 use shared::text::{LineIndex, count_of};
 
 use super::Outcome;
-use super::input::read_text;
+use super::input::MachineFile;
 use super::snippet::{Level, Remark, display_name, inert, print_remarks, print_report};
 
 #[derive(clap::Args)]
@@ -26,11 +27,30 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
-    let text = read_text(&arguments.fsm)?;
-    let report = Report::new(check_text(&text, arguments.rules));
+    let file = MachineFile::read(&arguments.fsm)?;
+    let report = Report::new(check_file(&file, arguments.rules));
+    let text = file.text;
     let json = arguments.json.then(|| report.to_json(&text));
     print_report(json, |out| report.print(out, &arguments.fsm, &text))?;
     Ok(if report.passes() { Outcome::Fine } else { Outcome::Faults })
+}
+
+/// Only in SmartFSM can a check point at a line.
+fn check_file(MachineFile { text, imported }: &MachineFile, rules: Rules) -> Document {
+    match imported {
+        _ if matches!(detect(text), None | Some(Format::Json)) => check_text(text, rules),
+        Ok(Imported { fsm, .. }) => Document {
+            fsm: Some(fsm.clone()),
+            diagnostics: check(fsm, rules),
+            ..Document::default()
+        },
+        Err(ImportError { message, span }) => {
+            let help = "docs/formats.md lists what each format may hold";
+            let diagnostic =
+                Diagnostic { span: *span, ..Diagnostic::error("import", message, help) };
+            Document { diagnostics: vec![diagnostic], ..Document::default() }
+        }
+    }
 }
 
 struct Report {

@@ -5,6 +5,9 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::{Context, ensure};
+use shared::exchange::{ImportError, Imported, import};
+
+use super::snippet::inert;
 
 /// Above every format's own limit, so that a wrong file is refused before it fills memory.
 const MAX_INPUT_BYTES: u64 = 16 << 20;
@@ -24,4 +27,23 @@ pub fn read_text(path: &Path) -> anyhow::Result<String> {
     let text = String::from_utf8(bytes)
         .with_context(|| format!("{name} is not UTF-8 text; save it as UTF-8"))?;
     Ok(shared::text::normalize(&text))
+}
+
+/// A file that should hold a machine, in any format that can be imported.
+pub struct MachineFile {
+    /// What an error's span points into.
+    pub text: String,
+    pub imported: Result<Imported, ImportError>,
+}
+
+impl MachineFile {
+    /// What the import left out goes to stderr.
+    pub fn read(path: &Path) -> anyhow::Result<Self> {
+        let text = read_text(path)?;
+        let imported = import(&text);
+        for note in imported.iter().flat_map(|imported| &imported.notes) {
+            eprintln!("note: {}", inert(note));
+        }
+        Ok(Self { text, imported })
+    }
 }

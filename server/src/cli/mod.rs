@@ -3,6 +3,7 @@
 mod analyze;
 mod check;
 mod doctor;
+mod export;
 mod input;
 mod progress;
 mod serve;
@@ -26,6 +27,8 @@ struct Arguments {
 enum Command {
     /// Check a machine, and run its properties and traces
     Check(check::Arguments),
+    /// Write a machine in another format
+    Export(export::Arguments),
     /// Compile a Solidity file and report Slither's findings
     Analyze(analyze::Arguments),
     /// Show each tool and its version, and what is missing
@@ -57,6 +60,7 @@ async fn dispatch(command: Command) -> anyhow::Result<Outcome> {
         Command::Check(arguments) => check::run(arguments),
         Command::Analyze(arguments) => analyze::run(arguments).await,
         Command::Doctor(arguments) => doctor::run(arguments).await,
+        Command::Export(arguments) => export::run(arguments),
         Command::Serve(arguments) => serve::run(arguments).await,
     }
 }

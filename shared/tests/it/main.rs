@@ -1,0 +1,4 @@
+//! Integration tests of the domain, in one binary to save link time.
+
+mod examples;
+mod exchange;
