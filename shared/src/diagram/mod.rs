@@ -11,7 +11,7 @@ mod scene;
 pub mod svg;
 mod text;
 
-pub use geometry::{Path, Point, Rect};
+pub use geometry::{Path, Point, Rect, Step};
 pub use layout::MAX_LANE_STEPS;
 pub use routing::MAX_ROUTING_WORK;
 pub use scene::{Edge, EdgeKind, Label, Scene, StateBox};

@@ -114,12 +114,19 @@ fn rect(class: &str, rect: Rect, radius: f64, paint: &str) -> String {
     )
 }
 
-fn text(lines: &[Line], within: Rect) -> String {
+/// Each line with the middle of its baseline, when the lines are centred in a box.
+pub fn baselines(lines: &[Line], within: Rect) -> impl Iterator<Item = (&Line, Point)> {
     let centre = within.centre();
     let mut top = centre.y - lines.iter().map(|line| line.style.line_height()).sum::<f64>() / 2.0;
-    let elements = lines.iter().map(|Line { text, style, width }| {
-        let baseline = top + style.line_height() / 2.0 + style.font_size() * 0.36;
-        top += style.line_height();
+    lines.iter().map(move |line| {
+        let baseline = top + line.style.line_height() / 2.0 + line.style.font_size() * 0.36;
+        top += line.style.line_height();
+        (line, Point::new(centre.x, baseline))
+    })
+}
+
+fn text(lines: &[Line], within: Rect) -> String {
+    let elements = baselines(lines, within).map(|(Line { text, style, width }, at)| {
         let (class, weight, fill) = match style {
             Style::StateName | Style::Action => ("name", 600, INK),
             Style::Detail => ("detail", 400, MUTED),
@@ -130,7 +137,7 @@ fn text(lines: &[Line], within: Rect) -> String {
         } else {
             format!(r#" textLength="{width}" lengthAdjust="spacingAndGlyphs""#)
         };
-        let [x, y, size] = [centre.x, baseline, style.font_size()].map(Px);
+        let [x, y, size] = [at.x, at.y, style.font_size()].map(Px);
         format!(
             r#"<text class="{class}" x="{x}" y="{y}" font-size="{size}" font-weight="{weight}" fill="{fill}"{held}>{}</text>"#,
             Escaped(text)

@@ -1,15 +1,15 @@
 //! The whole design, carried in an export's comment or metadata, and rejoined with the graph on
 //! import. The graph that a person sees always wins; the design only adds what it cannot show.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::fmt::Write;
 
 use serde::Serialize;
 
-use super::ImportError;
 use super::chart::Notes;
 use super::graph::{Label, restrictions};
-use crate::fsm::{Fsm, State, Transition, TransitionId};
+use super::{ImportError, MAX_FOLLOWED_RENAMES};
+use crate::fsm::{Edit, Fsm, Kind, State, Transition, TransitionId};
 
 /// One line of JSON with nothing in it that XML, Markdown, YAML or Mermaid would act on.
 pub fn inert_json(value: &impl Serialize) -> String {
@@ -37,7 +37,8 @@ pub fn parse(json: &str) -> Result<Fsm, ImportError> {
 
 /// Gives the drawn states what the design knows of them. Returns the transitions that are new or
 /// edited, which may still lack names and declarations.
-pub fn rejoin(drawn: &mut Fsm, designed: &Fsm, notes: &mut Notes) -> Vec<TransitionId> {
+pub fn rejoin(drawn: &mut Fsm, designed: &mut Fsm, notes: &mut Notes) -> Vec<TransitionId> {
+    follow_renames(drawn, designed);
     let partners = pair_transitions(drawn, designed);
     let mut edited = Vec::new();
     let ids: Vec<_> = drawn.transitions().map(|(id, _)| id).collect();
@@ -68,11 +69,51 @@ pub fn rejoin(drawn: &mut Fsm, designed: &Fsm, notes: &mut Notes) -> Vec<Transit
     edited
 }
 
+/// A name that has left the graph for a new one was renamed, so its callers, position, properties
+/// and traces go along.
+fn follow_renames(drawn: &Fsm, designed: &mut Fsm) {
+    let (now, before) = (visible_parts(drawn), visible_parts(designed));
+    let partners = pair_transitions(drawn, designed);
+    let mut renames = Vec::new();
+    for (kind, places) in [(Kind::State, 0..2), (Kind::Function, 2..3), (Kind::Event, 3..4)] {
+        let mut in_use: HashSet<_> =
+            now.iter().flat_map(|parts| &parts[places.clone()]).map(String::as_str).collect();
+        if kind == Kind::State {
+            in_use.extend(drawn.names(kind));
+        }
+        let mut gone: HashMap<_, _> = designed.names(kind).into_iter().zip(0..).collect();
+        gone.retain(|name, _| !in_use.contains(name));
+        let pairs = now
+            .iter()
+            .zip(&partners)
+            .filter_map(|(now, partner)| Some((now, &before[(*partner)?])));
+        for (new, old) in
+            pairs.flat_map(|(now, before)| places.clone().map(|at| (&now[at], &before[at])))
+        {
+            let element = gone.remove(old.as_str()).map(|index| kind.element(index));
+            renames.extend(element.map(|element| Edit::Rename { element, name: new.clone() }));
+        }
+    }
+    for rename in renames.iter().take(MAX_FOLLOWED_RENAMES) {
+        // Refused when the new name is another's, and then the arrow was moved, not renamed.
+        let _ = designed.apply(rename);
+    }
+}
+
 /// Whether the label is as it was exported.
 fn restore(drawn: &mut Transition, original: &Transition, notes: &mut Notes) -> bool {
     let (now, before) = (Label::of(drawn), Label::of(original));
     let Transition { trigger, target, action, condition, .. } = std::mem::take(drawn);
     *drawn = Transition { trigger, target, action, ..original.clone() };
+    if drawn.target != original.target {
+        drawn.route.clear();
+    }
+    if now.action != before.action {
+        notes.add(format!(
+            "A transition of `{}` was given to another function, without its parameters and callers.",
+            before.action
+        ));
+    }
     if now.condition != before.condition {
         drawn.condition = condition;
         let (name, hidden) = (&original.action, restrictions(original));
@@ -119,19 +160,15 @@ fn pair_transitions(drawn: &Fsm, designed: &Fsm) -> Vec<Option<usize>> {
     partners
 }
 
-fn compared<'a>(parts: &'a (&str, [String; 4]), likeness: u8) -> [&'a str; 5] {
-    let (source, [target, action, trigger, condition]) = parts;
-    let all: [&str; 5] = [source, target, action, trigger, condition];
-    std::array::from_fn(|bit| if likeness & (1 << bit) == 0 { "" } else { all[bit] })
+fn compared(parts: &[String; 5], likeness: u8) -> [&str; 5] {
+    std::array::from_fn(|bit| if likeness & (1 << bit) == 0 { "" } else { &parts[bit] })
 }
 
-fn visible_parts(fsm: &Fsm) -> Vec<(&str, [String; 4])> {
+/// Each transition's source, target, action, trigger and condition.
+fn visible_parts(fsm: &Fsm) -> Vec<[String; 5]> {
     let parts = fsm.transitions().map(|(id, transition)| {
         let Label { trigger, condition, action } = Label::of(transition);
-        (
-            fsm.states[id.state].name.as_str(),
-            [transition.target.clone(), action, trigger, condition],
-        )
+        [fsm.states[id.state].name.clone(), transition.target.clone(), action, trigger, condition]
     });
     parts.collect()
 }

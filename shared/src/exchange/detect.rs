@@ -31,6 +31,10 @@ fn format_of(text: &str) -> Option<Format> {
         Some(Format::Mermaid)
     } else if opens_with(&["<"]) && (start.contains("<scxml") || start.contains(":scxml ")) {
         Some(Format::Scxml)
+    } else if opens_with(&["<svg"]) || opens_with(&["<?xml"]) && start.contains("<svg") {
+        Some(Format::Svg)
+    } else if opens_with(&["%", "\\"]) && start.contains("\\begin{tikzpicture}") {
+        Some(Format::Tikz)
     } else if opens_with(&["digraph", "strict digraph"]) {
         Some(Format::Dot)
     } else if xstate::is_machine(text) {

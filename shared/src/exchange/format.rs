@@ -9,7 +9,9 @@ pub enum Format {
     Mermaid,
     XState,
     Scxml,
+    Svg,
     Dot,
+    Tikz,
 }
 
 struct Facts {
@@ -20,7 +22,8 @@ struct Facts {
 }
 
 impl Format {
-    pub const ALL: [Self; 5] = [Self::Json, Self::Mermaid, Self::XState, Self::Scxml, Self::Dot];
+    pub const ALL: [Self; 7] =
+        [Self::Json, Self::Mermaid, Self::XState, Self::Scxml, Self::Svg, Self::Dot, Self::Tikz];
 
     /// As typed on the command line.
     pub fn name(self) -> &'static str {
@@ -46,7 +49,9 @@ impl Format {
             Self::Mermaid => ("mermaid", "Mermaid", "mmd", "text/vnd.mermaid"),
             Self::XState => ("xstate", "XState", "xstate.json", "application/json"),
             Self::Scxml => ("scxml", "SCXML", "scxml", "application/scxml+xml"),
+            Self::Svg => ("svg", "SVG", "svg", "image/svg+xml"),
             Self::Dot => ("dot", "Graphviz DOT", "dot", "text/vnd.graphviz"),
+            Self::Tikz => ("tikz", "TikZ", "tex", "application/x-tex"),
         };
         Facts { name, label, extension, mime_type }
     }

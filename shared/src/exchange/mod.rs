@@ -10,6 +10,7 @@ mod format;
 mod graph;
 mod mermaid;
 mod scxml;
+mod tikz;
 mod tokens;
 mod xstate;
 
@@ -26,6 +27,8 @@ pub const MAX_IMPORT_BYTES: usize = 3 * fsm::MAX_BYTES;
 pub const MAX_NESTING: usize = 32;
 /// On one XML element. The parser compares each with every other.
 pub const MAX_XML_ATTRIBUTES: usize = 64;
+/// Renames in an edited export that the carried design follows. Each costs a pass over it.
+pub const MAX_FOLLOWED_RENAMES: usize = 100;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Imported {
@@ -81,6 +84,8 @@ pub fn export(fsm: &Fsm, format: Format) -> String {
         Format::XState => xstate::export(fsm),
         Format::Scxml => scxml::export(fsm),
         Format::Dot => dot::export(fsm),
+        Format::Svg => crate::diagram::to_svg(fsm),
+        Format::Tikz => tikz::export(fsm),
     }
 }
 
@@ -99,7 +104,7 @@ pub fn import(text: &str) -> Result<Imported, ImportError> {
         Format::Mermaid => mermaid::import,
         Format::XState => xstate::import,
         Format::Scxml => scxml::import,
-        Format::Dot => {
+        Format::Svg | Format::Dot | Format::Tikz => {
             return Err(ImportError::new(format!(
                 "{} is only exported; import SmartFSM, Mermaid, XState or SCXML",
                 format.label()

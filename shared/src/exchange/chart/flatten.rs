@@ -2,10 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Arrow, Chart, Node, ROOT, count_transition};
+use super::budget::Budget;
+use super::{Arrow, Chart, Node, ROOT};
 use crate::exchange::graph::Label;
 use crate::exchange::{ImportError, MAX_NESTING};
-use crate::fsm::{Fsm, MAX_BYTES, State, Transition};
+use crate::fsm::{Fsm, State, Transition};
 
 /// The states and the initial state, and the chart's further starts by name.
 pub fn flatten(chart: &mut Chart) -> Result<(Fsm, Vec<(String, Label)>), ImportError> {
@@ -19,6 +20,8 @@ pub fn flatten(chart: &mut Chart) -> Result<(Fsm, Vec<(String, Label)>), ImportE
     for leaf in leaves {
         fsm.states.push(tree.state(leaf, &mut budget)?);
     }
+    // Starts are not transitions, so a machine at the limit has room for them.
+    let mut budget = Budget::default();
     if let Some(initial) = chart.nodes[ROOT].initial {
         fsm.initial_state = tree.start(initial, &mut budget)?;
     }
@@ -26,7 +29,17 @@ pub fn flatten(chart: &mut Chart) -> Result<(Fsm, Vec<(String, Label)>), ImportE
     for (node, label) in &chart.starts {
         starts.push((tree.start(*node, &mut budget)?, label.clone()));
     }
-    for (index, Node { name, is_choice, .. }) in chart.nodes.iter().enumerate().skip(1) {
+    for (index, Node { name, is_choice, description, arrows, .. }) in
+        chart.nodes.iter().enumerate().skip(1)
+    {
+        if !description.is_empty() && !tree.is_state(index) {
+            chart.notes.add(format!("Left out the description of `{name}`."));
+        }
+        if *is_choice && arrows.iter().any(|arrow| !arrow.label.action.is_empty()) {
+            chart.notes.add(format!(
+                "Where an arrow into `{name}` has an action, it replaced the branches' own."
+            ));
+        }
         if *is_choice {
             chart.notes.add(format!("The choice `{name}` became conditions on transitions."));
         } else if !tree.is_state(index) {
@@ -37,25 +50,6 @@ pub fn flatten(chart: &mut Chart) -> Result<(Fsm, Vec<(String, Label)>), ImportE
         }
     }
     Ok((fsm, starts))
-}
-
-/// Multiplying out can grow a small chart without end, in transitions or in their text.
-#[derive(Default)]
-struct Budget {
-    transitions: usize,
-    bytes: usize,
-}
-
-impl Budget {
-    fn spend(&mut self, label: &Label, target: &str) -> Result<(), ImportError> {
-        self.bytes +=
-            label.trigger.len() + label.condition.len() + label.action.len() + target.len();
-        if self.bytes > MAX_BYTES {
-            let limit = MAX_BYTES >> 20;
-            return Err(ImportError::new(format!("the flat machine is larger than {limit} MiB")));
-        }
-        Ok(())
-    }
 }
 
 struct Tree<'a> {
@@ -112,7 +106,7 @@ impl<'a> Tree<'a> {
 
     fn state(&self, leaf: usize, budget: &mut Budget) -> Result<State, ImportError> {
         let mut state = State { name: self.name(leaf), ..State::default() };
-        budget.spend(&Label::default(), &state.name)?;
+        budget.add_text(&Label::default(), &state.name)?;
         state.is_final = self.ends_machine(leaf);
         let description = &self.nodes[leaf].description;
         if !description.is_empty() {
@@ -169,8 +163,7 @@ impl<'a> Tree<'a> {
                     "the way into `{name}` loops, or passes more than {MAX_NESTING} choices"
                 )));
             } else if self.is_state(index) {
-                count_transition(&mut budget.transitions)?;
-                budget.spend(&label, &self.name(index))?;
+                budget.add_transition(&label, &self.name(index))?;
                 ends.push((index, label));
             } else if let Some(&first) = self.children[index].first() {
                 pending.push((initial.unwrap_or(first), label, steps + 1));
@@ -179,7 +172,7 @@ impl<'a> Tree<'a> {
             } else {
                 for branch in arrows.iter().rev() {
                     let label = through_choice(&label, &branch.label);
-                    budget.spend(&label, "")?;
+                    budget.add_text(&label, "")?;
                     pending.push((branch.target.unwrap_or(index), label, steps + 1));
                 }
             }

@@ -1,5 +1,6 @@
 //! A statechart as other tools have it, with nesting and choices, and its way to SmartFSM.
 
+mod budget;
 mod declare;
 mod flatten;
 
@@ -7,9 +8,10 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
+use self::budget::Budget;
 use super::graph::Label;
 use super::{ImportError, design, tokens};
-use crate::fsm::{Fsm, MAX_STATES, MAX_TRANSITIONS, Variable};
+use crate::fsm::{Fsm, MAX_STATES, Variable};
 
 /// The node that stands for the machine itself and holds the others.
 pub const ROOT: usize = 0;
@@ -22,7 +24,7 @@ pub struct Chart {
     pub design: Option<Fsm>,
     pub notes: Notes,
     variables: Vec<Variable>,
-    arrow_count: usize,
+    budget: Budget,
 }
 
 #[derive(Default)]
@@ -71,7 +73,7 @@ impl Chart {
             design: None,
             notes: Notes::default(),
             variables: Vec::new(),
-            arrow_count: 0,
+            budget: Budget::default(),
         }
     }
 
@@ -84,7 +86,7 @@ impl Chart {
     }
 
     pub fn add_arrow(&mut self, source: usize, arrow: Arrow) -> Result<(), ImportError> {
-        count_transition(&mut self.arrow_count)?;
+        self.budget.add_transition(&arrow.label, "")?;
         self.nodes[source].arrows.push(arrow);
         Ok(())
     }
@@ -130,7 +132,7 @@ impl Chart {
         let (mut drawn, starts) = flatten::flatten(&mut self)?;
         let Self { nodes, design, variables, mut notes, .. } = self;
         let mut fsm = design.unwrap_or_default();
-        let edited = design::rejoin(&mut drawn, &fsm, &mut notes);
+        let edited = design::rejoin(&mut drawn, &mut fsm, &mut notes);
         fsm.states = drawn.states;
         set_starts(&mut fsm, drawn.initial_state, starts, &mut notes);
 
@@ -150,12 +152,16 @@ impl Chart {
     }
 }
 
-/// Labelled starts are the design's items, in order. Any other is one start too many.
-fn set_starts(fsm: &mut Fsm, initial: String, starts: Vec<(String, Label)>, notes: &mut Notes) {
+/// A labelled start may be one of the design's items. Any other is one start too many.
+fn set_starts(fsm: &mut Fsm, initial: String, mut starts: Vec<(String, Label)>, notes: &mut Notes) {
     let items_only = fsm.items.iter().position(|item| item.initial_state == fsm.initial_state);
-    let mut starts = starts.into_iter();
-    for (item, (state, label)) in fsm.items.iter_mut().zip(&mut starts) {
-        (item.initial_state, item.trigger, item.action) = (state, label.trigger, label.action);
+    for item in &mut fsm.items {
+        let creates = |(state, label): &(String, Label)| {
+            *state == item.initial_state || label.action == item.action
+        };
+        if let Some((state, label)) = starts.iter().position(creates).map(|at| starts.remove(at)) {
+            (item.initial_state, item.trigger, item.action) = (state, label.trigger, label.action);
+        }
     }
     fsm.initial_state = match items_only {
         Some(index) if initial.is_empty() => fsm.items[index].initial_state.clone(),
@@ -176,16 +182,6 @@ fn set_starts(fsm: &mut Fsm, initial: String, starts: Vec<(String, Label)>, note
             notes.add(format!("No start is marked, so the machine starts in `{}`.", first.name));
         }
     }
-}
-
-fn count_transition(count: &mut usize) -> Result<(), ImportError> {
-    *count += 1;
-    if *count > MAX_TRANSITIONS {
-        return Err(ImportError::new(format!(
-            "the machine has more than {MAX_TRANSITIONS} transitions"
-        )));
-    }
-    Ok(())
 }
 
 /// A name may be repeated in thousands of notes, so it must not be long there.

@@ -1,6 +1,7 @@
 //! Writes an SCXML document.
 
 use super::{OUR_NAMESPACE, SCXML_NAMESPACE};
+use crate::diagram::svg::Escaped;
 use crate::exchange::design::inert_json;
 use crate::exchange::graph::{Graph, Label};
 use crate::exchange::tokens::{Tokens, is_plain, plain};
@@ -52,17 +53,11 @@ fn attributes(pairs: &[(&str, Option<&str>)]) -> String {
     pairs.iter().filter_map(written).collect()
 }
 
+/// Tabs and line breaks survive in an attribute only as character references.
 fn escape(text: &str) -> String {
     let escaped = text.chars().map(|c| match c {
-        '&' => "&amp;".to_owned(),
-        '<' => "&lt;".to_owned(),
-        '>' => "&gt;".to_owned(),
-        '"' => "&quot;".to_owned(),
-        // A parser would turn these into spaces.
         '\t' | '\n' | '\r' => format!("&#{};", c as u32),
-        // XML has no way to write these.
-        '\0'..='\u{1f}' | '\u{fffe}' | '\u{ffff}' => char::REPLACEMENT_CHARACTER.to_string(),
-        _ => c.to_string(),
+        _ => Escaped(c.encode_utf8(&mut [0; 4])).to_string(),
     });
     escaped.collect()
 }

@@ -88,7 +88,9 @@ impl<'a> Reader<'a> {
                 Some(found.ok_or_else(|| self.chart.unknown_target(node, initial))?);
         }
         for (event, branches) in entries(&config["on"]) {
-            self.branches(node, event, branches, "")?;
+            // `null` forbids an event, which, like having no target, keeps it from the outer states.
+            let stays = Value::Object(Default::default());
+            self.branches(node, event, if branches.is_null() { &stays } else { branches }, "")?;
         }
         for branch in config["on"].as_array().into_iter().flatten() {
             self.branches(node, branch["event"].as_str().unwrap_or_default(), branch, "")?;
@@ -110,7 +112,7 @@ impl<'a> Reader<'a> {
         }
         for invoked in listed(&config["invoke"]) {
             let actor = names(invoked.get("src").unwrap_or(invoked));
-            self.chart.leave_out(&format!("`invoke` ({actor}), but not its outcomes,"), node);
+            self.chart.leave_out(&format!("`invoke` ({actor})"), node);
             self.branches(node, &format!("{actor} done"), &invoked["onDone"], "")?;
             self.branches(node, &format!("{actor} error"), &invoked["onError"], "")?;
         }
@@ -153,6 +155,9 @@ impl<'a> Reader<'a> {
             let what =
                 format!("the actions ({}) on `{}`", names(&branch["actions"]), shortened(event));
             self.chart.leave_out(&what, node);
+        }
+        if branch["description"].is_string() {
+            self.chart.leave_out(&format!("the description on `{}`", shortened(event)), node);
         }
         let guards = ["guard", "cond"].iter().filter_map(|key| branch.get(key)).map(condition);
         let in_state = branch.get("in").map(|state| format!("in {}", names(state)));

@@ -2,7 +2,7 @@
 
 use fsm_scg_shared::check::{Rules, check};
 use fsm_scg_shared::examples::EXAMPLES;
-use fsm_scg_shared::exchange::{Format, Imported, export, import};
+use fsm_scg_shared::exchange::{Format, Imported, MAX_FOLLOWED_RENAMES, export, import};
 use fsm_scg_shared::fsm::Fsm;
 
 use super::{TWO_WAY, machine};
@@ -20,12 +20,24 @@ fn edited(format: Format, from: &str, to: &str) -> Imported {
 }
 
 #[test]
-fn a_renamed_state_keeps_the_guards_around_it() {
-    let expected = machine(&EXAMPLES[0].machine.replace("\"Disputed\"", "\"InCourt\""));
-    for format in TWO_WAY {
-        let imported = edited(format, "Disputed", "InCourt");
-        assert_eq!((imported.fsm, imported.notes), (expected.clone(), vec![]), "{format}");
+fn guards_callers_properties_and_traces_follow_a_rename() {
+    for (old, new) in [("Released", "Over"), ("release", "payOut"), ("GoodsShipped", "Sent")] {
+        let expected =
+            machine(&EXAMPLES[0].machine.replace(&format!("{old:?}"), &format!("{new:?}")));
+        for format in TWO_WAY {
+            let imported = edited(format, old, new);
+            assert_eq!((imported.fsm, imported.notes), (expected.clone(), vec![]), "{format}");
+        }
     }
+}
+
+#[test]
+fn renames_beyond_the_limit_are_named() {
+    let arrows = (0..=MAX_FOLLOWED_RENAMES).map(|n| format!("A --> A : Event{n} / old{n}\n"));
+    let fsm = machine(&format!("stateDiagram-v2\n[*] --> A\n{}", arrows.collect::<String>()));
+    let notes = import(&export(&fsm, Format::Mermaid).replace("/ old", "/ new")).unwrap().notes;
+    assert_eq!(notes.len(), 1);
+    assert!(notes[0].contains("`old100` was given to another function"), "{notes:?}");
 }
 
 #[test]

@@ -125,3 +125,15 @@ fn exports_of_awkward_names() {
         );
     }
 }
+
+#[test]
+fn tikz_escapes_its_text_and_names_its_engine() {
+    let tikz = |name: &str| {
+        let states = vec![State { name: name.to_owned(), ..State::default() }];
+        export(&Fsm { states, ..Fsm::default() }, Format::Tikz)
+    };
+    let latin = tikz(r"\é{$_%}");
+    assert!(latin.contains(r"{\textbackslash{}é\{\$\_\%\}};"), "{latin}");
+    assert!(latin.starts_with("% Compile with pdflatex."));
+    assert!(tikz("已结束").lines().next().unwrap().contains("lualatex"));
+}
