@@ -38,7 +38,9 @@ pub fn to_svg(fsm: &Fsm) -> String {
 
 pub fn state(state: &StateBox) -> String {
     let paint = format!(r##"fill="#fff" stroke="{LINE}" stroke-width="1.5""##);
-    let mut markup = rect("box", state.rect, 10.0, &paint);
+    let shadow = state.rect.grown(1.0).moved(Point::DOWN * 2.0);
+    let mut markup = rect("shadow", shadow, 11.0, r##"fill="#1b2030" fill-opacity=".09""##);
+    markup += &rect("box", state.rect, 10.0, &paint);
     if state.is_final {
         markup += &rect("ring", state.rect.grown(-4.0), 6.5, &paint);
     }

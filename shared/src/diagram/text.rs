@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthChar;
 
 /// A text that needs more lines than this ends in an ellipsis. Its tooltip has all of it.
-pub const MAX_LINES: usize = 3;
+pub const MAX_LINES: usize = 5;
 
 const JOINER: char = '\u{200d}';
 

@@ -1,4 +1,5 @@
 //! Integration tests of the domain, in one binary to save link time.
 
+mod diagram;
 mod examples;
 mod exchange;

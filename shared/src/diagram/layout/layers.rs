@@ -11,7 +11,7 @@ use crate::diagram::{Point, Rect};
 pub const MAX_LANE_STEPS: usize = 60_000;
 
 /// The space between rows. It grows where edges have far to go sideways.
-const CHANNEL: std::ops::Range<f64> = 12.0..56.0;
+const CHANNEL: std::ops::Range<f64> = 17.0..64.0;
 const PORT_PITCH: f64 = 16.0;
 
 /// Slots in rows, each joined only to slots of the rows next to its own.
@@ -178,7 +178,7 @@ fn bands(layers: &Layers, lanes: &[Lane], xs: &[f64]) -> Vec<Band> {
         let sideways = row.iter().flat_map(|&slot| {
             layers.slots[slot].below.iter().map(move |&lower| (xs[slot] - xs[lower]).abs())
         });
-        let channel = (CHANNEL.start + sideways.fold(0.0, f64::max) * 0.14).min(CHANNEL.end);
+        let channel = (CHANNEL.start + sideways.fold(0.0, f64::max) * 0.2).min(CHANNEL.end);
         let band = Band { top, middle, bottom };
         top = bottom + channel.round();
         band

@@ -11,8 +11,6 @@ pub const DOT_RADIUS: f64 = 7.0;
 const UP: Point = Point::new(0.0, -1.0);
 const LEFT: Point = Point::new(-1.0, 0.0);
 const LABEL_GAP: f64 = 8.0;
-/// Half the width of a self-loop.
-const LOOP_RADIUS: f64 = 11.0;
 
 /// The room that a state takes with its satellites on their usual sides, around its centre.
 pub fn footprint(node: &Node) -> Rect {
@@ -91,7 +89,9 @@ fn fan(
     let count = satellites.len() as f64;
     let pitch = LOOP_PITCH.min((2.0 * state.reach(along) - 12.0) / count);
     let middle = state.centre() + side * state.reach(side);
-    let distance = (30.0 + (count - 1.0) * 9.0).min(72.0);
+    // The further the labels spread beyond their ports, the more room the lines need to get there.
+    let slant = (total / count - pitch).max(0.0) * (count - 1.0) / 2.0;
+    let distance = (32.0 + slant * 0.8).min(96.0).round();
 
     let mut offset = -total / 2.0;
     let edges = satellites.iter().enumerate().map(|(index, satellite)| {
@@ -107,7 +107,7 @@ fn fan(
         };
         let near = at - side * depth;
         let path = match satellite.kind {
-            EdgeKind::Transition => self_loop(port, near, side, along * (pitch * 0.27), along),
+            EdgeKind::Transition => self_loop(port, near, side, along * (pitch * 0.3)),
             EdgeKind::Entry => {
                 let lead = if satellite.label.is_some() { 18.0 } else { 0.0 };
                 let mut path = Path::from(at + side * (depth + lead));
@@ -131,13 +131,14 @@ fn fan(
 }
 
 /// Out of the state, round a half circle that touches the label at `tip`, and back.
-fn self_loop(port: Point, tip: Point, side: Point, spread: Point, along: Point) -> Path {
-    let (centre, radius) = (tip - side * (LOOP_RADIUS + 1.0), along * LOOP_RADIUS);
-    let bulge = side * (LOOP_RADIUS * 4.0 / 3.0);
-    let mut path = Path::from(port - spread);
+fn self_loop(port: Point, tip: Point, side: Point, radius: Point) -> Path {
+    let centre = tip - side * (radius.length() + 1.0);
+    let bulge = side * (radius.length() * 4.0 / 3.0);
+    let mut path = Path::from(port - radius);
+    path.line_to(port - radius + side * ARROW);
     path.sway_to(side, centre - radius);
     path.steps.push(Step::Curve(centre - radius + bulge, centre + radius + bulge, centre + radius));
-    path.sway_to(side * -1.0, port + spread + side * (ARROW - 3.0));
-    path.line_to(port + spread);
+    path.sway_to(side * -1.0, port + radius + side * ARROW);
+    path.line_to(port + radius);
     path
 }
