@@ -7,7 +7,7 @@ use crate::exchange::graph::{Graph, Label, starts};
 use crate::exchange::tokens::is_plain;
 use crate::fsm::Fsm;
 
-/// Words that some release of Mermaid reads as syntax, or uses as an identifier of its own.
+/// Words that Mermaid may read as syntax, or use as identifiers of its own.
 const RESERVED: &str = "accdescr acctitle as class classdef click constructor default end hide href \
     note root root_end root_start scale state statediagram style title tostring valueof";
 

@@ -77,7 +77,9 @@ impl<'a> Reader<'a> {
         {
             return self.arrow(source, rest);
         }
-        let (word, rest) = line.split_at(line.find([' ', '\t', ':', '{']).unwrap_or(line.len()));
+        let (word, rest) = line.split_at(
+            line.find(|c: char| c.is_whitespace() || c == ':' || c == '{').unwrap_or(line.len()),
+        );
         let rest = rest.trim();
         let after_colon = rest.trim_start_matches(':');
         let is_keyword = !rest.is_empty() && !rest.starts_with(':');

@@ -22,7 +22,7 @@ pub fn escape(text: &str) -> String {
             '-' | '+' | '=' => before.is_empty() || before.ends_with('-'),
             '.' => before.ends_with(|c: char| c.is_ascii_digit()) && !is_inside_word,
             ')' => after.is_empty() || before.ends_with(|c: char| c.is_ascii_digit()),
-            // Older releases take any line with `direction LR` in it for that statement.
+            // A line with `direction LR` anywhere in it can pass for that statement.
             'd' | 'D' => after.get(..8).is_some_and(|rest| rest.eq_ignore_ascii_case("irection")),
             _ => c.is_control() || c.is_whitespace() || "\"#$%&*/:;<>[\\]`{}~\u{feff}".contains(c),
         };

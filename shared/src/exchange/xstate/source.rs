@@ -8,8 +8,16 @@ use crate::text::Span;
 
 const CALL: &str = "createMachine(";
 
-/// Its `states` are an object where SmartFSM has a list. This holds for broken JSON too.
+/// Its `states` are an object where SmartFSM has a list.
 pub fn is_machine(text: &str) -> bool {
+    match parse(text) {
+        Ok(machine) => machine["states"].is_object() && machine.get("initialState").is_none(),
+        Err(_) => looks_like_machine(text),
+    }
+}
+
+/// For text that does not parse, so that the right reader explains why.
+fn looks_like_machine(text: &str) -> bool {
     let after_key = |key: &'static str| {
         text.match_indices(key).filter_map(move |(at, _)| {
             let rest = text[at + key.len()..].trim_start_matches(['"', '\'']).trim_start();

@@ -135,3 +135,19 @@ fn each_format_is_known_by_its_name_and_by_its_content() {
     }
     assert!("png".parse::<Format>().unwrap_err().to_string().contains("json, mermaid"));
 }
+
+#[test]
+fn xstate_is_known_in_any_order_of_keys() {
+    let fsm = machine(AWKWARD_NAMES);
+    let mut config: serde_json::Value =
+        serde_json::from_str(&export(&fsm, Format::XState)).unwrap();
+    config.as_object_mut().unwrap().sort_keys();
+    assert_eq!(machine(&config.to_string()), fsm);
+}
+
+#[test]
+fn an_event_that_a_state_forbids_is_not_inherited() {
+    let text =
+        r#"{"initial": "a", "on": {"go": ".b"}, "states": {"a": {"on": {"go": null}}, "b": {}}}"#;
+    assert_eq!(outline(&machine(text)), ["start a", "a -> a: go [] Go", "b -> b: go [] Go"]);
+}
