@@ -2,6 +2,10 @@
 
 pub mod diagram;
 pub mod drafts;
+pub mod exchange;
+pub mod explore;
+pub mod inspector;
 pub mod shell;
 pub mod ui;
+pub mod views;
 pub mod workspace;

@@ -1,21 +1,26 @@
 //! The page's frame: the top bar and the three panes.
 
+mod file_commands;
 mod layout;
 mod preference;
 mod shortcuts;
 mod splitter;
-mod stage;
+mod theme;
 mod top_bar;
 
 use leptos::prelude::*;
 
 use crate::{
     drafts::StorageNotices,
+    explore::{Player, PropertiesView, Simulator},
+    inspector::Inspector,
     ui::{Glyph, Icon, Tabs, ToastList, Toasts, icons},
+    views::{BrokenNotice, JsonView, Problems, Stage},
     workspace::Workspace,
 };
 pub use layout::{Layout, Pane, Tab};
 pub use preference::remembered;
+pub use shortcuts::is_typing;
 use splitter::Splitter;
 use top_bar::TopBar;
 
@@ -26,6 +31,7 @@ pub fn App() -> impl IntoView {
     let workspace = Workspace::start(layout, toasts);
     provide_context(toasts);
     provide_context(workspace);
+    provide_context(Player::new(workspace));
     shortcuts::listen(workspace);
     Effect::new(move || document().set_title(&format!("{} · FSM-SCG", workspace.name.get())));
     view! {
@@ -63,8 +69,11 @@ fn DiagramPane(layout: Layout) -> impl IntoView {
             class:current=move || layout.pane.get() == Pane::Diagram
             aria-label="Machine"
         >
-            <div class="banners"></div>
-            <stage::Stage />
+            <div class="banners">
+                <BrokenNotice>"This is the last valid diagram."</BrokenNotice>
+            </div>
+            <Stage />
+            <Problems />
         </section>
     }
 }
@@ -83,8 +92,21 @@ fn DetailsPane(layout: Layout) -> impl IntoView {
         >
             <Splitter width />
             <Tabs label="Views" tabs=Tab::ALL.map(|tab| (tab, tab.name())).to_vec() selected=layout.tab />
-            <div class="tab-panel" role="tabpanel" aria-label=move || tab.get().name()></div>
+            <div class="tab-panel" role="tabpanel" aria-label=move || tab.get().name()>
+                {move || tab_view(tab.get())}
+            </div>
         </section>
+    }
+}
+
+fn tab_view(tab: Tab) -> AnyView {
+    let frozen = || view! { <BrokenNotice>"Fix or undo it to edit here."</BrokenNotice> };
+    match tab {
+        Tab::Inspector => view! { {frozen()} <Inspector /> }.into_any(),
+        Tab::Json => view! { <JsonView /> }.into_any(),
+        Tab::Simulate => view! { <Simulator /> }.into_any(),
+        Tab::Properties => view! { {frozen()} <PropertiesView /> }.into_any(),
+        Tab::Contract => ().into_any(),
     }
 }
 

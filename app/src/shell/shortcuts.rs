@@ -26,6 +26,10 @@ pub fn listen(workspace: Workspace) {
     });
 }
 
+pub fn is_typing(event: &Event) -> bool {
+    innermost(event, TEXT_FIELD).is_some()
+}
+
 /// Text that is not the machine's, such as the requirement, keeps the browser's own undo.
 fn has_own_history(event: &Event) -> bool {
     innermost(event, &format!("dialog, {TEXT_FIELD}"))

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use super::remembered;
+use super::{file_commands::FileCommands, theme::Theme};
 use crate::{
     drafts::{DraftsMenu, SaveIndicator},
     ui::{IconButton, icons},
@@ -12,7 +12,7 @@ use crate::{
 #[component]
 pub fn TopBar() -> impl IntoView {
     let workspace = expect_context::<Workspace>();
-    let layout = workspace.layout;
+    let (layout, theme) = (workspace.layout, Theme::apply());
     view! {
         <header class="top-bar">
             <h1 class="brand row" aria-label="FSM-SCG">
@@ -23,11 +23,18 @@ pub fn TopBar() -> impl IntoView {
             <DraftsMenu />
             <SaveIndicator />
             <span class="grow"></span>
+            <FileCommands workspace theme />
+            <span class="divider wide-only"></span>
             <UndoButtons workspace />
             <span class="divider wide-only"></span>
             <PaneToggle glyph=icons::PANEL_LEFT name="the requirement" collapsed=layout.generate_collapsed />
             <PaneToggle glyph=icons::PANEL_RIGHT name="the details" collapsed=layout.details_collapsed />
-            <ThemeToggle />
+            <IconButton
+                glyph=Signal::derive(move || theme.offer().0)
+                label=Signal::derive(move || theme.offer().1.to_owned())
+                class="wide-only"
+                on_press=move || theme.toggle()
+            />
         </header>
     }
 }
@@ -60,30 +67,4 @@ fn PaneToggle(glyph: icons::Glyph, name: &'static str, collapsed: RwSignal<bool>
     let label = move || format!("{} {name}", if collapsed.get() { "Show" } else { "Hide" });
     let on_press = move || collapsed.update(|collapsed| *collapsed = !*collapsed);
     view! { <IconButton glyph label=Signal::derive(label) class="wide-only" on_press /> }
-}
-
-/// The page follows the system's theme until the person picks one.
-#[component]
-fn ThemeToggle() -> impl IntoView {
-    let theme = remembered("theme", String::new());
-    Effect::new(move || {
-        _ = document()
-            .document_element()
-            .map(|page| page.set_attribute("data-theme", &theme.get()));
-    });
-    let other = move || {
-        let system = window().match_media("(prefers-color-scheme: dark)").ok().flatten();
-        let dark = match theme.get().as_str() {
-            "" => system.is_some_and(|query| query.matches()),
-            chosen => chosen == "dark",
-        };
-        if dark { ("light", icons::SUN) } else { ("dark", icons::MOON) }
-    };
-    view! {
-        <IconButton
-            glyph=Signal::derive(move || other().1)
-            label=Signal::derive(move || format!("Use the {} theme", other().0))
-            on_press=move || theme.set(untrack(other).0.into())
-        />
-    }
 }

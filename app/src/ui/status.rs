@@ -68,3 +68,14 @@ pub fn EmptyState(glyph: Glyph, title: &'static str, children: Children) -> impl
         </div>
     }
 }
+
+/// A message from `shared`, with the names between its backticks set as code.
+pub fn prose(message: &str) -> impl IntoView + use<> {
+    let part = |(index, part): (usize, &str)| match (index % 2, part.to_owned()) {
+        (0, words) => words.into_any(),
+        (_, name) => view! { <code class="name">{name}</code> }.into_any(),
+    };
+    let mut message = message.to_owned();
+    message.get_mut(..1).map(str::make_ascii_uppercase);
+    message.split('`').enumerate().map(part).collect_view()
+}

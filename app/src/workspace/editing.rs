@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use shared::{
+    diagram,
     draft::UndoStack,
     fsm::{Edit, Element, Fsm, rewrite},
     text::normalize,
@@ -21,7 +22,9 @@ impl Workspace {
 
     /// A keystroke in the JSON view.
     pub fn type_text(self, text: String) {
+        let drawn = self.drawn.get_untracked();
         self.change_text(text, "Edit the JSON", Some("json"));
+        self.drawn_before_typing.set(Some(drawn));
     }
 
     /// Makes the edits as one undo step and selects what they created, or says why it cannot.
@@ -42,11 +45,11 @@ impl Workspace {
         if self.broken.get_untracked() {
             return Err("the JSON has an error, which must be fixed or undone first".into());
         }
-        let before = self.fsm.get_untracked();
-        let mut fsm = Fsm::clone(&before);
-        shared::diagram::pin(&mut fsm);
+        let mut fsm = Fsm::clone(&self.drawn.get_untracked());
+        diagram::pin(&mut fsm);
+        let before = fsm.clone();
         let created = fsm.apply_all(&edits).map_err(|error| error.to_string())?;
-        if fsm != *before {
+        if fsm != before {
             let text = rewrite(&self.text.read_untracked(), &fsm);
             self.change_text(text, label, typed_in);
         }
@@ -55,6 +58,14 @@ impl Workspace {
             self.select(created);
         }
         Ok(created)
+    }
+
+    /// Applies the repair of the diagnostic at `index`.
+    pub fn repair(self, index: usize) {
+        let document = self.document.get_untracked();
+        if let Some(repair) = document.diagnostics.get(index).and_then(|it| it.repair.clone()) {
+            self.edit(&repair.label.replace('`', ""), repair.edits);
+        }
     }
 
     pub fn undo(self) {
@@ -79,6 +90,7 @@ impl Workspace {
         };
         let before = shape(&self.fsm.get_untracked());
         self.storage.note_change(label);
+        self.drawn_before_typing.set(None);
         self.set_text.set(text);
         if shape(&self.fsm.get_untracked()) != before {
             self.select(None);
@@ -86,6 +98,7 @@ impl Workspace {
     }
 
     fn change_text(self, text: String, label: &str, typed_in: Option<&str>) {
+        self.drawn_before_typing.set(None);
         if *self.text.read_untracked() == text {
             return;
         }

@@ -10,6 +10,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use leptos::prelude::*;
 use shared::{
     check::{Rules, check_text},
+    diagram::carry_over,
     draft::{Millis, UndoStack},
     fsm::{Document, Element, Fsm, Mark},
 };
@@ -43,6 +44,8 @@ pub struct Workspace {
     pub document: Memo<Arc<Document>>,
     /// The last machine that could be read from the text.
     pub fsm: Memo<Arc<Fsm>>,
+    /// `fsm`, with the places that its states had on the diagram while the JSON was being typed.
+    pub drawn: Memo<Arc<Fsm>>,
     /// The text holds no machine just now, so only the JSON view may change it.
     pub broken: Memo<bool>,
     pub selection: RwSignal<Vec<Element>>,
@@ -53,6 +56,7 @@ pub struct Workspace {
     set_text: WriteSignal<String>,
     given_name: RwSignal<Option<String>>,
     last_good: StoredValue<Arc<Fsm>>,
+    drawn_before_typing: RwSignal<Option<Arc<Fsm>>>,
     undo_stack: RwSignal<UndoStack>,
 }
 
@@ -74,6 +78,17 @@ impl Workspace {
             }
             last_good.get_value()
         });
+        // Positions are not written into the text under the typist's cursor.
+        let drawn_before_typing = RwSignal::new(None::<Arc<Fsm>>);
+        let drawn = Memo::new(move |_| {
+            let mut drawn = fsm.get();
+            if let Some(before) = &*drawn_before_typing.read()
+                && drawn.states.iter().any(|state| state.position.is_none())
+            {
+                carry_over(Arc::make_mut(&mut drawn), before);
+            }
+            drawn
+        });
         let name = Memo::new(move |_| {
             let name = given_name.get().unwrap_or_else(|| fsm.read().contract_name.clone());
             if name.trim().is_empty() { "Untitled".into() } else { name }
@@ -87,6 +102,7 @@ impl Workspace {
             generations: RwSignal::default(),
             document,
             fsm,
+            drawn,
             broken: Memo::new(move |_| document.read().fsm.is_none()),
             selection: RwSignal::default(),
             preview: RwSignal::default(),
@@ -96,6 +112,7 @@ impl Workspace {
             set_text,
             given_name,
             last_good,
+            drawn_before_typing,
             undo_stack: RwSignal::default(),
         };
         workspace.reopen();

@@ -142,6 +142,7 @@ impl Workspace {
         self.id.set(self.new_id());
         self.given_name.set(named.then_some(name));
         self.requirement.set(requirement);
+        self.drawn_before_typing.set(None);
         self.set_text.set(text);
         self.rules.set(rules);
         self.generations.set(generations);

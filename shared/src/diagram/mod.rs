@@ -47,6 +47,23 @@ pub fn pin(fsm: &mut Fsm) {
     }
 }
 
+/// Gives each state that has no position the one that it had in `before`, a keystroke ago.
+pub fn carry_over(fsm: &mut Fsm, before: &Fsm) {
+    let mut from = Fsm { properties: Vec::new(), traces: Vec::new(), ..before.clone() };
+    pin(&mut from);
+    let (known, present) = (before.state_indices(), fsm.state_indices());
+    for (old, new) in from.states.iter_mut().zip(&fsm.states) {
+        // A new name where another has gone is a name that is being typed.
+        if !known.contains_key(new.name.as_str()) && !present.contains_key(old.name.as_str()) {
+            old.name.clone_from(&new.name);
+        }
+    }
+    let is_unplaced =
+        |name: &str| present.get(name).is_some_and(|&at| fsm.states[at].position.is_none());
+    from.states.retain(|old| is_unplaced(&old.name));
+    fsm.adopt_drawing(&from);
+}
+
 /// Each state's centre in a layout from scratch.
 pub fn arrange(fsm: &Fsm) -> Vec<Position> {
     let mut arranged = fsm.clone();

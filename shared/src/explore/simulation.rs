@@ -1,7 +1,7 @@
 //! Steps through one machine by hand.
 
 use super::Counterexample;
-use crate::fsm::{Fsm, Machine, TransitionId};
+use crate::fsm::{Fsm, Machine, Trace, TransitionId};
 
 /// A run so far. It holds indices, so it is good for the machine that it was started on.
 #[derive(Clone, Debug, PartialEq)]
@@ -53,6 +53,14 @@ impl Simulation {
     /// How many steps of the log have been taken.
     pub fn position(&self) -> usize {
         self.position
+    }
+
+    /// The steps taken so far, as a trace to accept. An item's run starts with its creation.
+    pub fn trace(&self, fsm: &Fsm) -> Trace {
+        let creation = self.machine.item.and_then(|item| fsm.items.get(item)).map(|it| &it.action);
+        let steps = self.log[..self.position].iter().filter_map(|&id| fsm.transition(id));
+        let actions = creation.into_iter().chain(steps.map(|it| &it.action)).cloned().collect();
+        Trace { actions, accept: true }
     }
 
     pub fn last_step(&self) -> Option<TransitionId> {

@@ -1,0 +1,104 @@
+//! The export dialog: every format with a preview, to download or copy.
+
+use leptos::{prelude::*, task::spawn_local};
+use shared::exchange::{Format, export};
+
+use super::picture::{png_url, svg_url};
+use crate::{
+    ui::{
+        Button, CodeEditor, CopyButton, Language, Notice, Tone, download_text, download_url, icons,
+    },
+    workspace::Workspace,
+};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Target {
+    Text(Format),
+    /// Drawn from the SVG by the browser.
+    Png,
+}
+
+impl Target {
+    fn label_and_extension(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Text(format) => (format.label(), format.extension()),
+            Self::Png => ("PNG", "png"),
+        }
+    }
+
+    fn source(self) -> Format {
+        if let Self::Text(format) = self { format } else { Format::Svg }
+    }
+}
+
+#[component]
+pub fn Export() -> impl IntoView {
+    let workspace = expect_context::<Workspace>();
+    let target = RwSignal::new(Target::Text(Format::Json));
+    let failed = RwSignal::new(false);
+    let text = Memo::new(move |_| match target.get().source() {
+        Format::Json if workspace.broken.get() => workspace.text.get(),
+        format => export(&workspace.fsm.read(), format),
+    });
+    let choice = move |choice: Target| {
+        let (label, extension) = choice.label_and_extension();
+        view! {
+            <li>
+                <button
+                    type="button"
+                    class="list-row"
+                    aria-current=move || (target.get() == choice).to_string()
+                    on:click=move |_| target.set(choice)
+                >
+                    <span class="grow">{label}</span>
+                    <span class="hint">"." {extension}</span>
+                </button>
+            </li>
+        }
+    };
+    let preview = move || match target.get().source() {
+        Format::Svg => {
+            view! { <div class="picture"><img src=svg_url(&text.read()) alt="The diagram" /></div> }
+                .into_any()
+        }
+        format => {
+            let language = if format.mime_type() == "application/json" {
+                Language::Json
+            } else {
+                Language::Plain
+            };
+            view! { <CodeEditor label="The exported text" language text=text.get() read_only=true /> }.into_any()
+        }
+    };
+    let download = move || {
+        let (target, text) = (target.get_untracked(), text.get_untracked());
+        let name = format!("{}.{}", workspace.name.get_untracked(), target.label_and_extension().1);
+        match target {
+            Target::Text(format) => download_text(&name, format.mime_type(), &text),
+            Target::Png => spawn_local(async move {
+                failed.try_set(png_url(&text).await.map(|url| download_url(&name, &url)).is_err());
+            }),
+        }
+    };
+    let targets = Format::ALL.into_iter().map(Target::Text).chain([Target::Png]);
+    view! {
+        <Show when=move || workspace.broken.get()>
+            <Notice tone=Tone::Warning>
+                "The JSON has an error. SmartFSM gives your text as it is; the other formats give the last valid machine."
+            </Notice>
+        </Show>
+        <div class="chooser">
+            <ul aria-label="Formats">{targets.map(choice).collect_view()}</ul>
+            <div class="card chooser-preview">{preview}</div>
+        </div>
+        <Show when=move || failed.get()>
+            <Notice tone=Tone::Danger>"This browser could not draw the PNG. The SVG holds the same picture."</Notice>
+        </Show>
+        <div class="dialog-actions">
+            <Show when=move || target.get() != Target::Png>
+                <CopyButton text />
+            </Show>
+            <Button class="primary" glyph=icons::DOWNLOAD on_press=download>"Download"</Button>
+        </div>
+    }
+}

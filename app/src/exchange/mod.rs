@@ -1,0 +1,10 @@
+//! Machines in and out: the examples, import and export.
+
+mod examples;
+mod export;
+mod import;
+mod picture;
+
+pub use examples::ExampleGallery;
+pub use export::Export;
+pub use import::{Import, ImportForm};
