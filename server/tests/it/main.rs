@@ -1,0 +1,4 @@
+//! The integration tests, in one binary to save link time.
+
+mod command;
+mod export;
