@@ -52,8 +52,8 @@ export class CodeMirror {
   ) {
     this.#listeners = { change, cursor, action };
     // In a shadow root CodeMirror adopts style sheets instead of writing <style>, which the
-    // Content-Security-Policy forbids.
-    const root = host.attachShadow({ mode: "open" });
+    // Content-Security-Policy forbids. Leptos may hand us the element of an earlier editor.
+    const root = host.shadowRoot ?? host.attachShadow({ mode: "open" });
     const extensions = [
       [theme, lineNumbers(), lintGutter(), bracketMatching(), indentOnInput(), revealedLines],
       [languages[language], this.#access.of([]), this.#comparison.of([])],

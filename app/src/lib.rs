@@ -1,9 +1,11 @@
 //! The FSM-SCG page. It shows and edits; every domain rule lives in `shared`.
 
+pub mod api;
 pub mod diagram;
 pub mod drafts;
 pub mod exchange;
 pub mod explore;
+pub mod generate;
 pub mod inspector;
 pub mod shell;
 pub mod ui;

@@ -3,6 +3,7 @@
 pub mod analysis;
 pub mod cli;
 pub mod config;
+pub mod host;
 pub mod http;
 pub mod model;
 pub mod tools;

@@ -7,6 +7,7 @@ pub mod examples;
 pub mod exchange;
 pub mod explore;
 pub mod fsm;
+pub mod generation;
 pub mod solidity;
 pub mod text;
 pub mod wire;

@@ -23,6 +23,12 @@ impl Span {
         let start = text.floor_char_boundary(self.start);
         start..text.ceil_char_boundary(self.end).max(start)
     }
+
+    pub fn first_line(self, text: &str) -> Self {
+        let range = self.within(text);
+        let length = text[range.clone()].find('\n').unwrap_or(range.len());
+        Self::new(range.start, range.start + length)
+    }
 }
 
 /// A place as people count it: both numbers start at 1, and a column is a character.

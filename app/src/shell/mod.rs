@@ -13,6 +13,7 @@ use leptos::prelude::*;
 use crate::{
     drafts::StorageNotices,
     explore::{Player, PropertiesView, Simulator},
+    generate,
     inspector::Inspector,
     ui::{Glyph, Icon, Tabs, ToastList, Toasts, icons},
     views::{BrokenNotice, JsonView, Problems, Stage},
@@ -24,6 +25,9 @@ pub use shortcuts::is_typing;
 use splitter::Splitter;
 use top_bar::TopBar;
 
+const FORMS_WIDTH: i32 = 440;
+const CODE_WIDTH: i32 = 560;
+
 #[component]
 pub fn App() -> impl IntoView {
     let layout = Layout::default();
@@ -32,6 +36,7 @@ pub fn App() -> impl IntoView {
     provide_context(toasts);
     provide_context(workspace);
     provide_context(Player::new(workspace));
+    generate::start(workspace);
     shortcuts::listen(workspace);
     Effect::new(move || document().set_title(&format!("{} · FSM-SCG", workspace.name.get())));
     view! {
@@ -57,7 +62,9 @@ fn GeneratePane(layout: Layout) -> impl IntoView {
             class:current=move || layout.pane.get() == Pane::Generate
             class:collapsed=move || layout.generate_collapsed.get()
             aria-label="Generate"
-        ></section>
+        >
+            <generate::Panel />
+        </section>
     }
 }
 
@@ -71,6 +78,7 @@ fn DiagramPane(layout: Layout) -> impl IntoView {
         >
             <div class="banners">
                 <BrokenNotice>"This is the last valid diagram."</BrokenNotice>
+                <generate::Banners />
             </div>
             <Stage />
             <Problems />
@@ -80,17 +88,20 @@ fn DiagramPane(layout: Layout) -> impl IntoView {
 
 #[component]
 fn DetailsPane(layout: Layout) -> impl IntoView {
-    let width = remembered("details-width", splitter::DEFAULT_WIDTH);
     let tab = Memo::new(move |_| layout.tab.get());
+    // Solidity needs more room than forms do.
+    let forms = (remembered("details-width", FORMS_WIDTH), FORMS_WIDTH);
+    let code = (remembered("contract-width", CODE_WIDTH), CODE_WIDTH);
+    let sizing = Memo::new(move |_| if tab.get() == Tab::Contract { code } else { forms });
     view! {
         <section
             class="pane pane-right"
             class:current=move || layout.pane.get() == Pane::Details
             class:collapsed=move || layout.details_collapsed.get()
-            style=("--details-width", move || format!("{}px", width.get()))
+            style=("--details-width", move || format!("{}px", sizing.get().0.get()))
             aria-label="Details"
         >
-            <Splitter width />
+            {move || view! { <Splitter width=sizing.get().0 usual=sizing.get().1 /> }}
             <Tabs label="Views" tabs=Tab::ALL.map(|tab| (tab, tab.name())).to_vec() selected=layout.tab />
             <div class="tab-panel" role="tabpanel" aria-label=move || tab.get().name()>
                 {move || tab_view(tab.get())}
@@ -106,7 +117,7 @@ fn tab_view(tab: Tab) -> AnyView {
         Tab::Json => view! { <JsonView /> }.into_any(),
         Tab::Simulate => view! { <Simulator /> }.into_any(),
         Tab::Properties => view! { {frozen()} <PropertiesView /> }.into_any(),
-        Tab::Contract => ().into_any(),
+        Tab::Contract => view! { <generate::ContractPane /> }.into_any(),
     }
 }
 

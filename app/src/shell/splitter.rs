@@ -5,13 +5,12 @@ use leptos::{
     prelude::*,
 };
 
-pub const DEFAULT_WIDTH: i32 = 440;
 const NARROWEST: i32 = 360;
 const WIDEST: i32 = 1000;
 const KEY_STEP: i32 = 24;
 
 #[component]
-pub fn Splitter(width: RwSignal<i32>) -> impl IntoView {
+pub fn Splitter(width: RwSignal<i32>, usual: i32) -> impl IntoView {
     let resize = move |to: i32| width.set(to.clamp(NARROWEST, WIDEST));
     let handle = |event: &PointerEvent| event_target::<web_sys::Element>(event);
     let drag = move |event: PointerEvent| {
@@ -41,7 +40,7 @@ pub fn Splitter(width: RwSignal<i32>) -> impl IntoView {
             }
             on:pointermove=drag
             on:keydown=on_key
-            on:dblclick=move |_| resize(DEFAULT_WIDTH)
+            on:dblclick=move |_| resize(usual)
         ></div>
     }
 }

@@ -12,6 +12,7 @@ pub fn Select(
     /// Shown while no option is chosen.
     #[prop(into, default = "Choose…".into())]
     placeholder: Signal<String>,
+    #[prop(optional, into)] disabled: Signal<bool>,
     #[prop(into)] on_choose: Callback<usize>,
 ) -> impl IntoView {
     let shown = Memo::new(move |_| (options.get(), chosen.get()));
@@ -32,5 +33,5 @@ pub fn Select(
             select.set_value(&chosen.map(|index| index.to_string()).unwrap_or_default());
         }
     };
-    view! { <select class="input" aria-label=label on:change=choose>{options}</select> }
+    view! { <select class="input" aria-label=label disabled=move || disabled.get() on:change=choose>{options}</select> }
 }

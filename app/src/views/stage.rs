@@ -40,7 +40,7 @@ pub fn Stage() -> impl IntoView {
                 mode
                 on_edit
                 on_fire=Callback::new(move |id| player.fire(id))
-                opened=workspace.id
+                opened=Signal::derive(move || format!("{} {}", workspace.id.get(), workspace.replacements.get()))
             />
             <PlaybackBar />
         </div>

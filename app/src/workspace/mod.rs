@@ -13,6 +13,7 @@ use shared::{
     diagram::carry_over,
     draft::{Millis, UndoStack},
     fsm::{Document, Element, Fsm, Mark},
+    generation::Generation,
 };
 
 use crate::{
@@ -40,7 +41,7 @@ pub struct Workspace {
     pub text: ReadSignal<String>,
     pub rules: RwSignal<Rules>,
     /// Saved as soon as it changes.
-    pub generations: RwSignal<Vec<serde_json::Value>>,
+    pub generations: RwSignal<Vec<Generation>>,
     pub document: Memo<Arc<Document>>,
     /// The last machine that could be read from the text.
     pub fsm: Memo<Arc<Fsm>>,
@@ -50,6 +51,8 @@ pub struct Workspace {
     pub broken: Memo<bool>,
     pub selection: RwSignal<Vec<Element>>,
     pub preview: RwSignal<Option<Preview>>,
+    /// Raised when the machine is replaced by an unrelated one, so that the canvas fits it.
+    pub replacements: RwSignal<u32>,
     pub storage: Storage,
     pub layout: Layout,
     pub toasts: Toasts,
@@ -106,6 +109,7 @@ impl Workspace {
             broken: Memo::new(move |_| document.read().fsm.is_none()),
             selection: RwSignal::default(),
             preview: RwSignal::default(),
+            replacements: RwSignal::default(),
             storage: Storage::open(),
             layout,
             toasts,

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 use serde_json::{Value, json};
+use shared::generation::{Acceptance, accepted_for, is_fault};
 use shared::solidity::MAX_CONTRACT_BYTES;
 use shared::text::{LineIndex, Span, count_of};
 use shared::wire::{self, Analysis, AnalysisRequest, Security};
@@ -20,6 +21,9 @@ use crate::tools::{ToolSet, Tools};
 pub struct Arguments {
     /// A Solidity file, which may import OpenZeppelin; `-` reads stdin
     file: PathBuf,
+    /// Accept a finding: it stays in the report and the score, but is no fault
+    #[arg(long, value_name = "DETECTOR[@SUBJECT]=REASON")]
+    accept: Vec<Acceptance>,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -29,14 +33,14 @@ pub struct Arguments {
 }
 
 pub async fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
-    let Arguments { file, json, artifacts } = arguments;
+    let Arguments { file, accept, json, artifacts } = arguments;
     let source = read_text(&file)?;
     let (tools, meter) = (Tools::locate()?, Meter::default());
     tools.ensure(ToolSet::Analysis, &|step| meter.say(step)).await?;
     let request = AnalysisRequest { source: source.clone(), artifacts };
     let analysis = Analyzer::new(tools).analyze(request).await?;
 
-    let report = Report { faults: faults(&analysis), analysis, source };
+    let report = Report { faults: faults(&analysis, &accept), analysis, source, accept };
     let json = json.then(|| report.to_json());
     print_report(json, |out| report.print(out, &file))?;
     match &report.analysis.security {
@@ -47,7 +51,7 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
 }
 
 /// Why the exit status is 1.
-fn faults(analysis: &Analysis) -> Vec<String> {
+fn faults(analysis: &Analysis, accepted: &[Acceptance]) -> Vec<String> {
     if !analysis.compiles {
         let errors = analysis.messages.iter().filter(|message| message.error).count();
         return vec![format!("it does not compile ({})", count_of(errors, "error"))];
@@ -60,7 +64,7 @@ fn faults(analysis: &Analysis) -> Vec<String> {
         format!("{name} is too large to deploy ({size} bytes; the limit is {MAX_CONTRACT_BYTES})")
     });
     let findings = analysis.findings().unwrap_or_default().iter();
-    let grave = findings.filter(|finding| finding.impact > wire::Level::Low).count();
+    let grave = findings.filter(|finding| is_fault(finding, accepted)).count();
     too_large.chain((grave > 0).then(|| count_of(grave, "High or Medium finding"))).collect()
 }
 
@@ -68,6 +72,7 @@ struct Report {
     source: String,
     analysis: Analysis,
     faults: Vec<String>,
+    accept: Vec<Acceptance>,
 }
 
 impl Report {
@@ -87,6 +92,7 @@ impl Report {
                 entry["end"] = json!(span.map(|span| lines.line_column(span.end)));
             }
         }
+        report["accepted"] = json!(self.accept);
         report["vrs"] = json!(self.analysis.vrs());
         report["faults"] = json!(self.faults);
         report["passes"] = json!(self.passes());
@@ -95,9 +101,9 @@ impl Report {
 
     fn print(&self, out: &mut dyn Write, path: &Path) -> io::Result<()> {
         let findings = self.analysis.findings().unwrap_or_default();
-        let titles: Vec<_> = findings.iter().map(title).collect();
+        let titles: Vec<_> = findings.iter().map(|finding| title(finding, &self.accept)).collect();
         let findings = findings.iter().zip(&titles).map(|(finding, title)| Remark {
-            level: if finding.impact > wire::Level::Low { Level::ERROR } else { Level::WARNING },
+            level: if is_fault(finding, &self.accept) { Level::ERROR } else { Level::WARNING },
             code: &finding.detector,
             message: title,
             span: finding.span,
@@ -114,16 +120,8 @@ impl Report {
         for note in &self.analysis.notes {
             writeln!(out, "note: {}", inert(note))?;
         }
-        writeln!(out, "{}", self.tools())?;
+        writeln!(out, "Used {}.", self.analysis.tools)?;
         writeln!(out, "{} {}", display_name(path), self.summary())
-    }
-
-    fn tools(&self) -> String {
-        let tools = &self.analysis.tools;
-        let mut used = vec![format!("solc {}", tools.solc)];
-        used.extend(tools.openzeppelin.iter().map(|version| format!("OpenZeppelin {version}")));
-        used.extend(tools.slither.iter().map(|version| format!("Slither {version}")));
-        format!("Used {}.", used.join(", "))
     }
 
     fn summary(&self) -> String {
@@ -151,7 +149,11 @@ impl Report {
     }
 }
 
-fn title(finding: &wire::Finding) -> String {
+fn title(finding: &wire::Finding, accepted: &[Acceptance]) -> String {
     let wire::Finding { impact, confidence, subject, .. } = finding;
-    format!("{impact:?} impact, {confidence:?} confidence, in {subject}")
+    let reason = accepted_for(accepted, finding).map(|it| format!("; accepted: {}", it.reason));
+    format!(
+        "{impact:?} impact, {confidence:?} confidence, in {subject}{}",
+        reason.unwrap_or_default()
+    )
 }

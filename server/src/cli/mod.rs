@@ -4,6 +4,7 @@ mod analyze;
 mod check;
 mod doctor;
 mod export;
+mod generate;
 mod input;
 mod progress;
 mod serve;
@@ -12,6 +13,7 @@ mod snippet;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use tokio::signal::unix::{SignalKind, signal};
 
 /// Turn a requirement into a state machine, and the machine into a checked Solidity contract.
 ///
@@ -25,6 +27,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Generate a contract from a requirement or a machine, and print it
+    Generate(generate::Arguments),
     /// Check a machine, and run its properties and traces
     Check(check::Arguments),
     /// Write a machine in another format
@@ -57,10 +61,23 @@ pub async fn run() -> ExitCode {
 
 async fn dispatch(command: Command) -> anyhow::Result<Outcome> {
     match command {
+        Command::Generate(arguments) => generate::run(arguments).await,
         Command::Check(arguments) => check::run(arguments),
         Command::Analyze(arguments) => analyze::run(arguments).await,
         Command::Doctor(arguments) => doctor::run(arguments).await,
         Command::Export(arguments) => export::run(arguments),
         Command::Serve(arguments) => serve::run(arguments).await,
     }
+}
+
+/// Resolves on Ctrl-C or SIGTERM. Both are caught from the call on, not from the first poll.
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
 }

@@ -9,7 +9,6 @@ use axum::serve::ListenerExt;
 use futures::StreamExt;
 use reqwest::Url;
 use tokio::net::TcpListener;
-use tokio::signal::unix::{SignalKind, signal};
 
 use super::Outcome;
 use super::progress::Meter;
@@ -47,8 +46,7 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let models = Models::new(&models, tools.clone())?;
     let analyzer = Analyzer::new(tools);
     // Before the URL is printed, so that whoever reads it can already stop us cleanly.
-    let mut interrupt = signal(SignalKind::interrupt())?;
-    let mut terminate = signal(SignalKind::terminate())?;
+    let stopped = super::stop_signal()?;
     let listener = listen(&host, port).await?;
     let mut address = listener.local_addr()?;
     let is_loopback = address.ip().is_loopback();
@@ -74,8 +72,7 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     tokio::select! {
         served = axum::serve(listener, router) => served?,
         never = set_up(&models, &analyzer) => match never {},
-        _ = interrupt.recv() => {}
-        _ = terminate.recv() => {}
+        () = stopped => {}
     }
     models.shutdown().await;
     Ok(Outcome::Fine)

@@ -1,10 +1,10 @@
 //! The versioned form in which drafts are stored and backed up.
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use serde_json::Value;
 
 use super::Millis;
 use crate::check::Rules;
+use crate::generation::Generation;
 
 /// Raised when an older page would misread a record.
 const FORMAT: u32 = 1;
@@ -24,7 +24,7 @@ pub struct Draft {
     #[serde(default)]
     pub rules: Rules,
     #[serde(default)]
-    pub generations: Vec<Value>,
+    pub generations: Vec<Generation>,
 }
 
 impl Draft {

@@ -38,6 +38,16 @@ pub struct ToolVersions {
     pub openzeppelin: Option<String>,
 }
 
+impl std::fmt::Display for ToolVersions {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "solc {}", self.solc)?;
+        for (name, version) in [("OpenZeppelin", &self.openzeppelin), ("Slither", &self.slither)] {
+            version.iter().try_for_each(|version| write!(formatter, ", {name} {version}"))?;
+        }
+        Ok(())
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct CompilerMessage {
     /// False for a warning.

@@ -3,3 +3,4 @@
 mod diagram;
 mod examples;
 mod exchange;
+mod generation;

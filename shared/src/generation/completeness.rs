@@ -1,0 +1,83 @@
+//! The one rule, for every method, that says whether a contract is finished.
+
+use std::collections::HashSet;
+
+use super::signatures::signature_names;
+use crate::fsm::Fsm;
+use crate::solidity::MAX_CONTRACT_BYTES;
+use crate::wire::{Body, Contract};
+
+pub struct Required {
+    name: String,
+    /// It makes a transition, so an internal function of that name will not do.
+    is_action: bool,
+}
+
+/// The functions that the machine, or a signature in the requirement, names.
+pub fn required_functions(requirement: &str, fsm: Option<&Fsm>) -> Vec<Required> {
+    let mut names = Vec::new();
+    if let Some(fsm) = fsm {
+        names.extend(fsm.transitions().map(|(_, transition)| (transition.action.as_str(), true)));
+        names.extend(fsm.items.iter().map(|item| (item.action.as_str(), true)));
+        names.extend(fsm.functions.iter().map(|function| (function.name.as_str(), false)));
+    }
+    names.extend(signature_names(requirement).into_iter().map(|name| (name, false)));
+    // Every contract has a constructor, written or not.
+    let mut seen = HashSet::from([String::new(), "constructor".to_owned()]);
+    let required = names.into_iter().map(|(name, is_action)| Required {
+        name: name.split('(').next().unwrap_or(name).trim().into(),
+        is_action,
+    });
+    required.filter(|function| seen.insert(letters(&function.name).collect())).collect()
+}
+
+/// A sentence for each thing that a compiled source lacks.
+pub fn gaps(contract: Option<&Contract>, required: &[Required]) -> Vec<String> {
+    let Some(contract) = contract else {
+        return vec!["There is no contract to deploy.".into()];
+    };
+    let mut gaps: Vec<_> = required.iter().filter_map(|wanted| gap(contract, wanted)).collect();
+    let works = contract.functions.iter().any(|function| {
+        function.callable && function.name != "constructor" && function.body == Body::Implemented
+    });
+    if gaps.is_empty() && !works {
+        gaps.push("The contract has no working function.".into());
+    }
+    if contract.size > MAX_CONTRACT_BYTES {
+        let size = contract.size;
+        gaps.push(format!(
+            "Its code is {size} bytes; at most {MAX_CONTRACT_BYTES} can be deployed."
+        ));
+    }
+    gaps
+}
+
+fn gap(contract: &Contract, Required { name, is_action }: &Required) -> Option<String> {
+    let named = contract.functions.iter().filter(|function| same_name(name, &function.name));
+    let (callable, internal): (Vec<_>, Vec<_>) = named.partition(|function| function.callable);
+    let functions = match (callable.is_empty(), internal.is_empty()) {
+        (true, true) => return Some(format!("The function `{name}` is missing.")),
+        (true, false) if *is_action => {
+            return Some(format!("The function `{name}` cannot be called from outside."));
+        }
+        (true, false) => internal,
+        (false, _) => callable,
+    };
+    functions.iter().find_map(|function| match function.body {
+        Body::Implemented => None,
+        Body::Placeholder => Some(format!("The function `{name}` is only a placeholder.")),
+        Body::AlwaysReverts => Some(format!("The function `{name}` always reverts.")),
+    })
+}
+
+/// A drawn name need not be an identifier: `open poll` is `openPoll`, and `réclamer` is `reclamer`.
+fn same_name(wanted: &str, identifier: &str) -> bool {
+    let has_ascii = letters(wanted).any(|letter| letter.is_ascii());
+    has_ascii
+        && letters(wanted).count() == letters(identifier).count()
+        && letters(wanted).zip(letters(identifier)).all(|(a, b)| a == b || !a.is_ascii())
+}
+
+fn letters(name: &str) -> impl Iterator<Item = char> {
+    name.chars().filter(|letter| letter.is_alphanumeric()).map(|l| l.to_ascii_lowercase())
+}

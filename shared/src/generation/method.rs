@@ -1,0 +1,138 @@
+//! The methods, as one pure step: given the generation so far, what happens next.
+
+use super::{ContractStep, Generation, MachineStep, Method, Purpose, Revision, Step, prompts};
+use crate::wire::{AnalysisRequest, ChatRequest, Failure, Message};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Next {
+    /// Answer with [`Generation::record_reply`].
+    Ask(Question),
+    /// Answer with [`Generation::record_analysis`].
+    Analyze(AnalysisRequest),
+    /// Answer with [`Generation::approve`].
+    AwaitApproval,
+    /// Nothing happens until [`Generation::retry`].
+    Failed(Failure),
+    Done,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Question {
+    pub purpose: Purpose,
+    /// The step whose source is to be repaired.
+    pub parent: Option<usize>,
+    pub chat: ChatRequest,
+}
+
+/// The repairs of the code that may still be asked for.
+#[derive(Clone, Copy)]
+struct Budget {
+    compile: u8,
+    security: u8,
+}
+
+impl Budget {
+    fn of(rounds: u8) -> Self {
+        Self { compile: rounds, security: rounds }
+    }
+}
+
+impl Generation {
+    pub fn next(&self) -> Next {
+        if let Some(Step::Failure(step)) = self.steps.last()
+            && !step.retried
+        {
+            return Next::Failed(step.failure.clone());
+        }
+        if let Some((_, waiting)) = self.contracts().rfind(|(_, step)| step.analysis.is_none()) {
+            let source = waiting.source.clone();
+            return Next::Analyze(AnalysisRequest { source, ..AnalysisRequest::default() });
+        }
+        match self.contracts().next_back() {
+            Some(latest) => self.next_repair(latest, self.budget()).map_or(Next::Done, Next::Ask),
+            None => self.next_design_step().unwrap_or_else(|| {
+                Next::Ask(self.question(Purpose::WriteContract, None, prompts::contract(self)))
+            }),
+        }
+    }
+
+    /// Whether the model has anything to repair, were it given another round.
+    pub fn can_be_repaired(&self) -> bool {
+        let latest = self.contracts().next_back().filter(|(_, step)| step.analysis.is_some());
+        latest.and_then(|latest| self.next_repair(latest, Budget::of(1))).is_some()
+    }
+
+    fn next_design_step(&self) -> Option<Next> {
+        if !self.settings.method.uses_machine() {
+            return None;
+        }
+        let Some(machine) = self.machine() else {
+            let draft = self.question(Purpose::DraftMachine, None, prompts::machine(self));
+            return Some(Next::Ask(draft));
+        };
+        // A person's machine is never sent for repair or approval.
+        machine.exchange.as_ref()?;
+        match self.machine_repair(machine) {
+            Some(question) => Some(Next::Ask(question)),
+            None => self.settings.approve.then_some(Next::AwaitApproval),
+        }
+    }
+
+    fn machine_repair(&self, machine: &MachineStep) -> Option<Question> {
+        let repairs = self.machines().count() - 1;
+        let allowed = repairs < 2 * usize::from(self.settings.feedback);
+        (allowed && machine.errors().next().is_some()).then(|| {
+            self.question(Purpose::RepairMachine, None, prompts::machine_repair(self, machine))
+        })
+    }
+
+    /// Algorithm 1, bounded. A repair that broke the build is mended as it stands, since its fix
+    /// may be sound; anything else starts again from the best revision.
+    fn next_repair(&self, latest: (usize, &ContractStep), budget: Budget) -> Option<Question> {
+        let (step, contract) = latest;
+        if budget.compile > 0 && !contract.analysis.as_ref()?.compiles {
+            let prompt = prompts::compile_feedback(self, contract);
+            return Some(self.question(Purpose::FixErrors, Some(step), prompt));
+        }
+        let revisions = self.revisions();
+        let best = Revision::best(&revisions).filter(|best| best.compiles())?;
+        let (purpose, prompt) = if budget.compile > 0 && !best.gaps.is_empty() {
+            (Purpose::FillGaps, prompts::completeness_feedback(self, best, &revisions))
+        } else if budget.security > 0 && best.open_findings(&self.accepted).next().is_some() {
+            (Purpose::FixFindings, prompts::security_feedback(self, best, &revisions))
+        } else {
+            return None;
+        };
+        Some(self.question(purpose, Some(best.step), prompt))
+    }
+
+    fn budget(&self) -> Budget {
+        let repairs = self.settings.method == Method::FsmScg;
+        let mut budget = Budget::of(if repairs { self.settings.feedback } else { 0 });
+        for step in &self.steps {
+            match (step, step.exchange().map(|exchange| exchange.purpose)) {
+                (Step::AnotherRound, _) => budget = Budget::of(1),
+                // The model does not rewrite a person's edit unless asked to.
+                (Step::Contract(_), None) => budget = Budget::of(0),
+                (_, Some(Purpose::FixErrors | Purpose::FillGaps)) => {
+                    budget.compile = budget.compile.saturating_sub(1);
+                }
+                (_, Some(Purpose::FixFindings)) => {
+                    budget.security = budget.security.saturating_sub(1);
+                }
+                _ => {}
+            }
+        }
+        budget
+    }
+
+    fn question(&self, purpose: Purpose, parent: Option<usize>, prompt: Vec<Message>) -> Question {
+        let mut chat = self.settings.chat(prompt);
+        // With one seed throughout, a question asked twice would get the same failed answer.
+        let asked = self.steps.iter().filter_map(Step::exchange).count() as u32;
+        chat.seed = chat.seed.map(|seed| seed.wrapping_add(asked));
+        chat.schema =
+            (purpose.makes_machine() && self.settings.schema).then(prompts::machine_schema);
+        Question { purpose, parent, chat }
+    }
+}

@@ -1,0 +1,27 @@
+//! A run from a requirement to a checked contract: its record, its next step and its verdict.
+//!
+//! A host asks [`Generation::next`] what to do, does it and records the result. Nothing else is
+//! remembered between steps, so a stored generation resumes wherever it stopped.
+
+mod acceptance;
+mod change;
+mod completeness;
+mod method;
+mod narration;
+mod prompts;
+mod record;
+mod revision;
+mod settings;
+mod signatures;
+mod source;
+mod verdict;
+
+pub use acceptance::{Acceptance, accepted_for, is_fault};
+pub use change::{change_request, changed_machine};
+pub use method::{Next, Question};
+pub use narration::Entry;
+pub use record::*;
+pub use revision::Revision;
+pub use settings::*;
+pub use source::source_in_reply;
+pub use verdict::{Check, Standing, Verdict};

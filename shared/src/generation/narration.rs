@@ -1,0 +1,118 @@
+//! The timeline: a title and an outcome for each step.
+
+use super::verdict::{code_checks, machine_check, worst};
+use super::{Check, FailureStep, Generation, Purpose, Revision, Standing, Step};
+use crate::wire::FailureKind;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    pub step: usize,
+    pub title: &'static str,
+    pub outcome: Check,
+    /// For a contract, the number of its revision.
+    pub revision: Option<usize>,
+    /// For a contract, whether it is the result of the run.
+    pub best: bool,
+    /// What to know beyond the outcome, such as that a repair was set aside.
+    pub remarks: Vec<String>,
+}
+
+impl Purpose {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::DraftMachine => "Draft the machine",
+            Self::RepairMachine => "Repair the machine",
+            Self::WriteContract => "Write the contract",
+            Self::FixErrors => "Compile repair",
+            Self::FillGaps => "Completeness repair",
+            Self::FixFindings => "Security repair",
+        }
+    }
+}
+
+impl Generation {
+    pub const ANALYSIS_TITLE: &str = "Check with solc and Slither";
+
+    pub fn timeline(&self) -> Vec<Entry> {
+        let revisions = self.revisions();
+        let best = Revision::best(&revisions);
+        let entries = self.steps.iter().enumerate().map(|(index, step)| {
+            let revision = revisions.iter().find(|revision| revision.step == index);
+            let cut_off = step.exchange().is_some_and(|exchange| exchange.reply.cut_off);
+            let cut_off = cut_off.then(|| "The reply was cut off at the length limit.".to_owned());
+            let set_aside = revision.zip(best).and_then(|(this, best)| set_aside(this, best));
+            Entry {
+                step: index,
+                title: title(step, index),
+                outcome: match step {
+                    Step::Machine(machine) => machine_check(machine),
+                    Step::Contract(_) => self.contract_outcome(revision),
+                    Step::Failure(step) => failure_outcome(step),
+                    Step::AnotherRound => Check::new(Standing::Pass, "At your request"),
+                },
+                revision: revision.map(|revision| revision.number),
+                best: best.is_some_and(|best| best.step == index),
+                remarks: cut_off.into_iter().chain(set_aside).collect(),
+            }
+        });
+        entries.collect()
+    }
+
+    /// The earlier machine or source that `step` changed, and its own, for a diff.
+    pub fn versions(&self, step: usize) -> (Option<String>, Option<String>) {
+        let tidy = |machine: &super::MachineStep| match &machine.fsm {
+            Some(fsm) => crate::fsm::write(&fsm.design()),
+            None => machine.text.clone(),
+        };
+        match self.steps.get(step) {
+            Some(Step::Machine(machine)) => {
+                (self.rewound(step).machine().map(tidy), Some(tidy(machine)))
+            }
+            Some(Step::Contract(contract)) => {
+                let parent = contract.parent.and_then(|parent| self.contract(parent));
+                (parent.map(|parent| parent.source.clone()), Some(contract.source.clone()))
+            }
+            _ => (None, None),
+        }
+    }
+
+    fn contract_outcome(&self, revision: Option<&Revision>) -> Check {
+        let checks = revision.map(|revision| code_checks(revision, &self.accepted));
+        match worst(&checks.unwrap_or_default()) {
+            check if check.standing == Standing::Pass => {
+                Check::new(Standing::Pass, "Compiles, with no findings")
+            }
+            check => check,
+        }
+    }
+}
+
+fn title(step: &Step, index: usize) -> &'static str {
+    match (step, step.exchange()) {
+        (_, Some(exchange)) => exchange.purpose.title(),
+        (Step::Machine(_), None) if index == 0 => "Your machine",
+        (Step::Machine(_), None) => "Machine approved",
+        (Step::Contract(_), None) => "Your edit",
+        (Step::Failure(step), None) => {
+            step.purpose.map_or(Generation::ANALYSIS_TITLE, Purpose::title)
+        }
+        (Step::AnotherRound, None) => "Another round of repairs",
+    }
+}
+
+fn failure_outcome(step: &FailureStep) -> Check {
+    let (standing, summary) = match step.failure.kind {
+        FailureKind::Stopped => (Standing::Unknown, "Stopped"),
+        FailureKind::Model => (Standing::Fail, "The model server failed"),
+        FailureKind::PromptTooLong => (Standing::Fail, "Too long for this model"),
+        FailureKind::Tool => (Standing::Fail, "A tool could not run"),
+        FailureKind::Network => (Standing::Fail, "The server cannot be reached"),
+        FailureKind::Refused => (Standing::Fail, "The server refused it"),
+    };
+    Check::new(standing, summary).with([step.failure.message.clone()])
+}
+
+fn set_aside(revision: &Revision, best: &Revision) -> Option<String> {
+    (revision.number > best.number && revision.analysis().is_some())
+        .then(|| format!("Set aside: it is no better than revision {}.", best.number))
+}

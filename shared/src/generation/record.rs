@@ -1,0 +1,282 @@
+//! The stored form of a generation, and the ways in which it grows.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Acceptance, MAX_FEEDBACK, Question, Settings, source_in_reply};
+use crate::check::{Rules, check_text};
+use crate::fsm::{self, Fsm};
+use crate::text::normalize;
+use crate::wire::{Analysis, Failure, Message, Reply};
+
+pub const GENERATION_VERSION: u32 = 1;
+pub const MAX_REQUIREMENT_CHARACTERS: usize = 20_000;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Generation {
+    pub version: u32,
+    pub requirement: String,
+    pub settings: Settings,
+    pub steps: Vec<Step>,
+    pub accepted: Vec<Acceptance>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "step", rename_all = "kebab-case")]
+pub enum Step {
+    Machine(MachineStep),
+    Contract(Box<ContractStep>),
+    Failure(FailureStep),
+    /// A person asked for one more round of repairs.
+    AnotherRound,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MachineStep {
+    /// Absent when a person supplied or approved the machine.
+    pub exchange: Option<Exchange>,
+    pub text: String,
+    /// Absent when the text cannot be read.
+    pub fsm: Option<Box<Fsm>>,
+    pub problems: Vec<Problem>,
+}
+
+/// A diagnostic as it is stored: without places and repairs, which are worked out again.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Problem {
+    pub error: bool,
+    pub code: String,
+    pub message: String,
+    pub help: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ContractStep {
+    /// Absent when a person edited the source.
+    pub exchange: Option<Exchange>,
+    /// The step whose source this one was made from.
+    pub parent: Option<usize>,
+    pub source: String,
+    /// Absent until this very source has been analysed.
+    pub analysis: Option<Analysis>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FailureStep {
+    /// What the model was asked; absent when an analysis failed.
+    pub purpose: Option<Purpose>,
+    pub failure: Failure,
+    /// What had arrived of the reply.
+    pub partial: String,
+    pub retried: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Exchange {
+    pub purpose: Purpose,
+    pub prompt: Vec<Message>,
+    pub reply: Reply,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Purpose {
+    DraftMachine,
+    RepairMachine,
+    WriteContract,
+    FixErrors,
+    FillGaps,
+    FixFindings,
+}
+
+impl Purpose {
+    pub fn makes_machine(self) -> bool {
+        matches!(self, Self::DraftMachine | Self::RepairMachine)
+    }
+}
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum StartError {
+    #[error("Describe the contract first.")]
+    NoRequirement,
+    #[error("The requirement is longer than {MAX_REQUIREMENT_CHARACTERS} characters.")]
+    LongRequirement,
+    #[error("The feedback count is at most {MAX_FEEDBACK}.")]
+    MuchFeedback,
+    #[error("The direct method uses no machine; choose fsm or fsm-scg.")]
+    MachineUnused,
+}
+
+impl Step {
+    pub fn exchange(&self) -> Option<&Exchange> {
+        match self {
+            Self::Machine(step) => step.exchange.as_ref(),
+            Self::Contract(step) => step.exchange.as_ref(),
+            Self::Failure(_) | Self::AnotherRound => None,
+        }
+    }
+}
+
+impl MachineStep {
+    fn checked(exchange: Option<Exchange>, text: &str, rules: Rules) -> Self {
+        let document = check_text(text, rules);
+        let problems = document.diagnostics.iter().map(|diagnostic| Problem {
+            error: diagnostic.is_error(),
+            code: diagnostic.code.to_string(),
+            message: diagnostic.message.clone(),
+            help: diagnostic.help.clone(),
+        });
+        let problems = problems.collect();
+        Self { exchange, text: text.into(), fsm: document.fsm.map(Box::new), problems }
+    }
+
+    /// The machine or, of an unreadable one, the part that a person can go on from.
+    pub fn salvage(&self) -> Fsm {
+        self.fsm.as_deref().cloned().or_else(|| fsm::read_partial(&self.text)).unwrap_or_default()
+    }
+
+    pub fn errors(&self) -> impl Iterator<Item = &Problem> {
+        self.problems.iter().filter(|problem| problem.error)
+    }
+}
+
+impl Generation {
+    /// With `machine`, a SmartFSM text, the run starts at the code and needs no requirement.
+    pub fn start(
+        requirement: &str,
+        machine: Option<&str>,
+        settings: Settings,
+    ) -> Result<Self, StartError> {
+        let requirement = normalize(requirement).trim().to_owned();
+        if requirement.is_empty() && machine.is_none() {
+            return Err(StartError::NoRequirement);
+        }
+        if requirement.chars().count() > MAX_REQUIREMENT_CHARACTERS {
+            return Err(StartError::LongRequirement);
+        }
+        if settings.feedback > MAX_FEEDBACK {
+            return Err(StartError::MuchFeedback);
+        }
+        if machine.is_some() && !settings.method.uses_machine() {
+            return Err(StartError::MachineUnused);
+        }
+        let (steps, accepted) = (Vec::new(), Vec::new());
+        let mut generation =
+            Self { version: GENERATION_VERSION, requirement, settings, steps, accepted };
+        if let Some(machine) = machine {
+            generation.approve(machine);
+        }
+        Ok(generation)
+    }
+
+    pub fn record_reply(&mut self, question: Question, reply: Reply) {
+        let Question { purpose, parent, chat } = question;
+        let text = normalize(&reply.text);
+        let exchange = Some(Exchange { purpose, prompt: chat.messages, reply });
+        self.steps.push(if purpose.makes_machine() {
+            let text = fsm::json_in_reply(&text);
+            Step::Machine(MachineStep::checked(exchange, text, self.settings.rules))
+        } else {
+            let source = source_in_reply(&text);
+            Step::Contract(Box::new(ContractStep { exchange, parent, source, analysis: None }))
+        });
+    }
+
+    /// A verdict belongs to one source, so an analysis of a source since edited is dropped.
+    pub fn record_analysis(&mut self, source: &str, analysis: &Analysis) {
+        for step in &mut self.steps {
+            if let Step::Contract(contract) = step
+                && contract.source == source
+            {
+                contract.analysis.get_or_insert_with(|| analysis.clone());
+            }
+        }
+    }
+
+    pub fn record_failure(&mut self, purpose: Option<Purpose>, failure: Failure, partial: String) {
+        self.steps.push(Step::Failure(FailureStep { purpose, failure, partial, retried: false }));
+    }
+
+    /// Fixes the machine that the code is written from.
+    pub fn approve(&mut self, text: &str) {
+        self.steps.push(Step::Machine(MachineStep::checked(None, text, self.settings.rules)));
+    }
+
+    /// Lets a failed step run again. The failure stays on the record.
+    pub fn retry(&mut self) {
+        if let Some(Step::Failure(failure)) = self.steps.last_mut() {
+            failure.retried = true;
+        }
+    }
+
+    /// A copy that is about to take `step` again.
+    pub fn rewound(&self, step: usize) -> Self {
+        let mut copy = self.clone();
+        copy.steps.truncate(step);
+        copy
+    }
+
+    pub fn grant_another_round(&mut self) {
+        self.steps.push(Step::AnotherRound);
+    }
+
+    pub fn analyse_again(&mut self, step: usize) {
+        if let Some(Step::Contract(contract)) = self.steps.get_mut(step) {
+            contract.analysis = None;
+            self.retry();
+        }
+    }
+
+    /// Records a person's edit of the source at `step`, and returns the step that now holds it.
+    /// Going on typing extends that edit instead of adding a revision for each key.
+    pub fn edit_source(&mut self, step: usize, source: &str) -> usize {
+        self.retry();
+        let only_failures_follow =
+            self.steps.iter().skip(step + 1).all(|later| matches!(later, Step::Failure(_)));
+        let source = normalize(source);
+        if let Some(Step::Contract(contract)) = self.steps.get_mut(step)
+            && contract.exchange.is_none()
+            && only_failures_follow
+        {
+            (contract.source, contract.analysis) = (source, None);
+            self.steps.truncate(step + 1);
+            return step;
+        }
+        let edit = ContractStep { exchange: None, parent: Some(step), source, analysis: None };
+        self.steps.push(Step::Contract(Box::new(edit)));
+        self.steps.len() - 1
+    }
+
+    pub fn contract(&self, step: usize) -> Option<&ContractStep> {
+        match self.steps.get(step)? {
+            Step::Contract(contract) => Some(contract),
+            _ => None,
+        }
+    }
+
+    pub fn contracts(&self) -> impl DoubleEndedIterator<Item = (usize, &ContractStep)> {
+        (0..self.steps.len()).filter_map(|step| Some((step, self.contract(step)?)))
+    }
+
+    pub fn machines(&self) -> impl DoubleEndedIterator<Item = (usize, &MachineStep)> {
+        self.steps.iter().enumerate().filter_map(|(index, step)| match step {
+            Step::Machine(machine) => Some((index, machine)),
+            _ => None,
+        })
+    }
+
+    /// The machine that the code is written from: a person's, or else the model's best.
+    pub fn machine(&self) -> Option<&MachineStep> {
+        self.machines().rev().map(|(_, machine)| machine).min_by_key(|machine| {
+            (machine.exchange.is_some(), machine.fsm.is_none(), machine.errors().count())
+        })
+    }
+
+    pub fn fsm(&self) -> Option<&Fsm> {
+        self.machine()?.fsm.as_deref()
+    }
+
+    /// Whether the design has changed since the code was written. Moving a state is no change.
+    pub fn is_stale_for(&self, current: &Fsm) -> bool {
+        self.fsm().is_some_and(|used| used.design() != current.design())
+    }
+}

@@ -1,0 +1,106 @@
+//! Each version of the contract, judged, and the choice of the best.
+
+use super::{Acceptance, ContractStep, Generation, accepted_for, completeness};
+use crate::solidity::regressions;
+use crate::wire::{Analysis, Contract, Finding, Level};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Revision<'a> {
+    pub step: usize,
+    /// Counted from 1.
+    pub number: usize,
+    pub record: &'a ContractStep,
+    /// The contract that would be deployed.
+    pub contract: Option<&'a Contract>,
+    /// Why it is not complete, if it compiles.
+    pub gaps: Vec<String>,
+    /// The functions and checks that a repair removed.
+    pub regressions: Vec<String>,
+    /// The contract that a repair of this revision must not fall behind.
+    baseline: Option<&'a Contract>,
+}
+
+impl Generation {
+    pub fn revisions(&self) -> Vec<Revision<'_>> {
+        let fsm = self.fsm();
+        let required = completeness::required_functions(&self.requirement, fsm);
+        let name = fsm.map(|fsm| fsm.contract_name.as_str());
+        let mut revisions: Vec<Revision> = Vec::new();
+        for (step, record) in self.contracts() {
+            let compiled = record.analysis.as_ref().filter(|analysis| analysis.compiles);
+            let contract = compiled.and_then(|analysis| analysis.main_contract(name));
+            // A person may remove what they like; only the model's repairs are held to a baseline.
+            let parent = record.parent.filter(|_| record.exchange.is_some());
+            let inherited = revisions.iter().find(|earlier| Some(earlier.step) == parent);
+            let inherited = inherited.and_then(|parent| parent.baseline);
+            let lost = inherited.zip(contract).map(|(before, after)| regressions(before, after));
+            let lost = lost.unwrap_or_default();
+            revisions.push(Revision {
+                step,
+                number: revisions.len() + 1,
+                record,
+                contract,
+                gaps: compiled.map(|_| completeness::gaps(contract, &required)).unwrap_or_default(),
+                baseline: contract.filter(|_| lost.is_empty()).or(inherited),
+                regressions: lost,
+            });
+        }
+        revisions
+    }
+
+    /// What to save the source at `step` as.
+    pub fn file_name(&self, step: usize) -> String {
+        let revisions = self.revisions();
+        let contract = revisions.iter().find(|it| it.step == step).and_then(|it| it.contract);
+        format!("{}.sol", contract.map_or("Contract", |contract| &contract.name))
+    }
+}
+
+impl<'a> Revision<'a> {
+    /// The result of a run. A person's edit replaces all that came before it.
+    pub fn best(revisions: &[Self]) -> Option<&Self> {
+        let edit = revisions.iter().rposition(|revision| revision.record.exchange.is_none());
+        let candidates = &revisions[edit.unwrap_or(0)..];
+        let deployable = candidates.iter().filter(|revision| revision.contract.is_some());
+        // Counts of errors say little, since a syntax error hides the rest: the last try stands.
+        let written = || candidates.iter().rfind(|revision| !revision.record.source.is_empty());
+        deployable.min_by_key(|revision| revision.rank()).or_else(written).or(candidates.last())
+    }
+
+    /// Lower is better. It is never the VRS: that is a mean, so a mild finding would improve it.
+    fn rank(&self) -> impl Ord + use<> {
+        let findings = self.findings();
+        let at = |level| findings.unwrap_or_default().iter().filter(move |f| f.impact == level);
+        let levels = [Level::High, Level::Medium, Level::Low];
+        (
+            !self.gaps.is_empty(),
+            !self.regressions.is_empty(),
+            self.gaps.len(),
+            findings.is_none(),
+            levels.map(|level| at(level).count()),
+            levels.map(|level| at(level).map(|f| f.confidence as usize).sum::<usize>()),
+        )
+    }
+
+    pub fn analysis(&self) -> Option<&'a Analysis> {
+        self.record.analysis.as_ref()
+    }
+
+    pub fn compiles(&self) -> bool {
+        self.analysis().is_some_and(|analysis| analysis.compiles)
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.compiles() && self.gaps.is_empty()
+    }
+
+    /// `None` when Slither has not analysed it.
+    pub fn findings(&self) -> Option<&'a [Finding]> {
+        self.analysis()?.findings()
+    }
+
+    pub fn open_findings(&self, accepted: &[Acceptance]) -> impl Iterator<Item = &'a Finding> {
+        let findings = self.findings().unwrap_or_default().iter();
+        findings.filter(move |finding| accepted_for(accepted, finding).is_none())
+    }
+}

@@ -1,0 +1,108 @@
+//! The choices that a person makes before a run.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::check::Rules;
+use crate::wire::{ChatRequest, Message};
+
+/// The paper's largest feedback count.
+pub const MAX_FEEDBACK: u8 = 5;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Method {
+    Direct,
+    Fsm,
+    #[default]
+    FsmScg,
+}
+
+impl Method {
+    pub const ALL: [Self; 3] = [Self::FsmScg, Self::Fsm, Self::Direct];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Direct => "direct",
+            Self::Fsm => "fsm",
+            Self::FsmScg => "fsm-scg",
+        }
+    }
+
+    pub fn summary(self) -> &'static str {
+        match self {
+            Self::Direct => "The contract alone, with no machine and no repairs.",
+            Self::Fsm => "A checked machine, then the contract, with no repairs to the code.",
+            Self::FsmScg => "A checked machine, then the contract, repaired with solc and Slither.",
+        }
+    }
+
+    pub fn uses_machine(self) -> bool {
+        self != Self::Direct
+    }
+}
+
+impl fmt::Display for Method {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(self.name())
+    }
+}
+
+impl FromStr for Method {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let found = Self::ALL.into_iter().find(|method| method.name() == name);
+        found.ok_or_else(|| format!("the methods are {}", Self::ALL.map(Self::name).join(", ")))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Settings {
+    pub method: Method,
+    pub rules: Rules,
+    /// The paper's n: up to 2n repairs of the machine, n for the compiler and n for Slither.
+    pub feedback: u8,
+    /// Wait for a person to approve the machine before any code is written.
+    pub approve: bool,
+    /// A model's id; the server's default when absent.
+    pub model: Option<String>,
+    pub temperature: f64,
+    pub top_p: f64,
+    pub seed: Option<u32>,
+    /// Hold the model to the machine's JSON form, where its server can.
+    pub schema: bool,
+}
+
+impl Default for Settings {
+    /// The feedback count and the sampling are the paper's.
+    fn default() -> Self {
+        Self {
+            method: Method::default(),
+            rules: Rules::default(),
+            feedback: 1,
+            approve: false,
+            model: None,
+            temperature: 0.6,
+            top_p: 0.9,
+            seed: None,
+            schema: true,
+        }
+    }
+}
+
+impl Settings {
+    pub(super) fn chat(&self, messages: Vec<Message>) -> ChatRequest {
+        ChatRequest {
+            model: self.model.clone(),
+            messages,
+            temperature: Some(self.temperature),
+            top_p: Some(self.top_p),
+            seed: self.seed,
+            schema: None,
+        }
+    }
+}
