@@ -18,7 +18,7 @@ type Script = (response: ServerResponse) => void | Promise<void>;
 
 export class ScriptedModel {
   /** What it lists as its models. The server under test asks once. */
-  models = ["scripted"];
+  models = ["scripted", "second"];
   readonly requests: ChatRecord[] = [];
   readonly #queue: Script[] = [];
   readonly #server = createServer((request, response) => {
