@@ -63,3 +63,20 @@ pub async fn refuse_other_sites(
         Err(reason) => ApiError::refused(StatusCode::FORBIDDEN, reason).into_response(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn on_a_network_addresses_work_and_unknown_names_do_not() {
+        let site = Site { host: "0.0.0.0".into(), is_loopback: false, public_url: None };
+        let allows = |host: &str| {
+            let origin = format!("http://{host}").parse().unwrap();
+            let headers = HeaderMap::from_iter([(HOST, host.parse().unwrap()), (ORIGIN, origin)]);
+            site.check(&headers, true).is_ok()
+        };
+        assert!(allows("192.0.2.7:8080") && allows("[2001:db8::7]:8080") && allows("localhost"));
+        assert!(!allows("other.example:8080"));
+    }
+}

@@ -124,3 +124,71 @@ impl Ending {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use futures::channel::mpsc;
+    use futures::stream;
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+    use serde_json::json;
+    use shared::wire::ChatEvent;
+
+    use super::*;
+    use crate::model::transport;
+
+    const PIECES: [&str; 10] =
+        ["<think>", "</think>", "<", "</th", "\n", " ", "\"", "{a}", "合é🎉", "data: "];
+
+    /// The reasoning and the text, first as previewed and then as final.
+    async fn hear(content: &str, characters: usize, bytes: usize, line_end: &str) -> [String; 4] {
+        let content: Vec<char> = content.chars().collect();
+        let deltas =
+            content.chunks(characters).map(|part| json!({"content": String::from_iter(part)}));
+        let choices =
+            deltas.map(|delta| json!({"delta": delta})).chain([json!({"finish_reason": "stop"})]);
+        let events =
+            choices.map(|choice| format!(": hi\ndata: {}\n\n", json!({"choices": [choice]})));
+        let wire = events.collect::<String>().replace('\n', line_end).into_bytes();
+        let packets: Vec<std::io::Result<_>> =
+            wire.chunks(bytes).map(|it| Ok(it.to_vec())).collect();
+        let response = axum::http::Response::new(reqwest::Body::wrap_stream(stream::iter(packets)));
+
+        let (sender, events) = mpsc::unbounded();
+        let mut draft = Draft::new(sender);
+        let lines = transport::lines(response.into());
+        assert!(read(lines, Duration::from_secs(600), &mut draft).await.is_ok());
+        let reply = draft.finish("m", false, None);
+        drop(draft);
+        let mut heard = [String::new(), String::new(), reply.reasoning, reply.text];
+        for event in events.collect::<Vec<_>>().await {
+            match event {
+                ChatEvent::Reasoning(text) => heard[0] += &text,
+                ChatEvent::Text(text) => heard[1] += &text,
+                other => panic!("{other:?}"),
+            }
+        }
+        heard
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn chunking_does_not_change_the_result(
+            start in prop::sample::select(&["", "<think>", "\n<think>"][..]),
+            pieces in prop::collection::vec(prop::sample::select(&PIECES[..]), 0..12),
+            characters in 1..9usize,
+            bytes in 1..80usize,
+            line_end in prop::sample::select(&["\n", "\r\n"][..]),
+        ) {
+            let content = format!("{start}{}", pieces.concat());
+            let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().unwrap();
+            let whole = runtime.block_on(hear(&content, usize::MAX, usize::MAX, "\n"));
+            prop_assert_eq!(&runtime.block_on(hear(&content, characters, bytes, line_end)), &whole);
+            if !content.contains("think>") {
+                prop_assert_eq!(&whole[3], &content);
+            }
+        }
+    }
+}
