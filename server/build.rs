@@ -3,7 +3,7 @@
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     // A debug binary reads the page from disk, and need not be rebuilt with it.
-    if std::env::var_os("CARGO_CFG_DEBUG_ASSERTIONS").is_none() {
+    if std::env::var("PROFILE").is_ok_and(|profile| profile == "release") {
         println!("cargo::rerun-if-changed=../dist");
     }
 }

@@ -120,8 +120,10 @@ async fn model_checks(tools: &Tools, models: &Models) -> Vec<Check> {
             None => Check::new("Ollama", Err("not installed".into()), FETCH),
         });
     }
-    let model = status.models.first().map(|model| format!("{} ({})", model.name, model.endpoint));
-    let fix = "Check --llm-url and the config file.";
+    let is_fetched = models.is_fetched().await;
+    let model = status.models.first().filter(|_| is_fetched);
+    let model = model.map(|model| format!("{} ({})", model.name, model.endpoint));
+    let fix = if is_fetched { "Check --llm-url and the config file." } else { FETCH };
     checks.push(Check::new("Model", model.ok_or_else(|| status.notes.join(" ")), fix));
     checks
 }

@@ -69,11 +69,13 @@ impl Config {
                 .with_context(|| format!("cannot use the config file {}", path.display()))?,
             None => Default::default(),
         };
-        let mut model = flags.model.clone().or(model);
-        if let Some(url) = &flags.llm_url {
+        // An empty variable is one that is not set.
+        let given = |flag: &Option<String>| flag.clone().filter(|text| !text.is_empty());
+        let mut model = given(&flags.model).or(model);
+        if let Some(url) = &given(&flags.llm_url) {
             let mut endpoint = Endpoint::new(Endpoint::FROM_FLAG, url).context("--llm-url")?;
             endpoint.read_key_from(KEY_VARIABLE)?;
-            endpoint.models.extend(flags.model.clone());
+            endpoint.models.extend(given(&flags.model));
             endpoints.insert(0, endpoint);
             model = None;
         }

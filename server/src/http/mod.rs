@@ -47,7 +47,7 @@ type JsonBody<T> = Result<Json<T>, JsonRejection>;
 pub fn router(site: Site, models: Models, analyzer: Analyzer) -> Router {
     // A debug build's page is many times larger, and is only ever served to its developer.
     let level =
-        if cfg!(debug_assertions) { CompressionLevel::Fastest } else { CompressionLevel::Best };
+        if cfg!(debug_assertions) { CompressionLevel::Fastest } else { CompressionLevel::Default };
     let files = get(page::file).layer(CompressionLayer::new().quality(level));
     Router::new()
         .route("/api/status", get(status))

@@ -93,6 +93,14 @@ impl Models {
         Ok(())
     }
 
+    /// Whether [`Self::fetch`] has nothing left to get.
+    pub async fn is_fetched(&self) -> bool {
+        match &self.0.local {
+            Some(local) => local.is_fetched().await,
+            None => true,
+        }
+    }
+
     /// The steps of setting up the local model, whichever request began that.
     pub fn progress(&self) -> impl Stream<Item = Progress> + Send + use<> {
         stream::iter(self.0.local.as_ref().map(Local::progress)).flatten()

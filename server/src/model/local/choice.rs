@@ -25,7 +25,7 @@ pub struct Choice {
 }
 
 pub fn default_source() -> anyhow::Result<Source> {
-    let mut system = System::new();
+    let mut system = System::new()?;
     system.refresh_memory();
     let memory = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
     Source::parse(if memory >= LARGE_DEFAULT_MEMORY { LARGE_DEFAULT } else { SMALL_DEFAULT })

@@ -112,5 +112,5 @@ impl<'a> Completion<'a> {
 /// Ollama takes a thread for each of the machine's cores, even in a container that may use fewer.
 fn thread_limit() -> Option<usize> {
     let allowed = std::thread::available_parallelism().ok()?.get();
-    (allowed < sysinfo::System::physical_core_count()?).then_some(allowed)
+    (allowed < sysinfo::System::physical_core_count().ok()?).then_some(allowed)
 }

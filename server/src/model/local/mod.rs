@@ -91,6 +91,10 @@ impl Local {
         status.models.push(ModelChoice { id, name, endpoint: LOCAL_ID.into(), local: true });
     }
 
+    pub async fn is_fetched(&self) -> bool {
+        self.choose().await.is_ok_and(|choice| self.library.card(&choice.source).is_some())
+    }
+
     pub fn progress(&self) -> impl Stream<Item = Progress> + Send + Unpin + use<> {
         self.library.feed.listen()
     }

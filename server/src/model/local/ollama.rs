@@ -13,6 +13,8 @@ use tokio::process::{Child, ChildStdin, Command};
 use crate::tools;
 
 const START_TIMEOUT: Duration = Duration::from_secs(120);
+/// A log is kept across restarts, which would otherwise erase the crash, until it is this large.
+const MAX_LOG_BYTES: u64 = 1 << 20;
 /// A watcher waits on our end of a pipe, which closes however we die, and then kills its process
 /// group: Ollama and its runners.
 const WATCHED_SERVE: &str = r#"exec 3<&0; (read -r _ <&3; kill -KILL 0) 2>&- & exec "$0" serve"#;
@@ -121,7 +123,9 @@ impl Drop for Group {
 /// A log that cannot be written does not stop the model.
 async fn open_log(path: &Path) -> Box<dyn AsyncWrite + Send + Unpin> {
     let _ = tokio::fs::create_dir_all(path.parent().unwrap_or(path)).await;
-    match tokio::fs::File::create(path).await {
+    let is_full = path.metadata().is_ok_and(|metadata| metadata.len() > MAX_LOG_BYTES);
+    let mut options = tokio::fs::OpenOptions::new();
+    match options.create(true).write(true).append(!is_full).truncate(is_full).open(path).await {
         Ok(file) => Box::new(file),
         Err(_) => Box::new(io::sink()),
     }

@@ -53,7 +53,7 @@ impl Source {
         ensure!(
             is_name && !is_weights(repository),
             "the model {text} is not a file, a folder, a Hugging Face name (owner/name) or a model \
-             of the config file; for a model on another server, give --llm-url too"
+             of the config file; for a model on a server, give --llm-url too, or write endpoint:model"
         );
         Ok(Self {
             name: name.into(),

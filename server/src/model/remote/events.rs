@@ -59,7 +59,7 @@ impl Events {
     pub fn flush(&mut self) -> Option<Event> {
         let is_error = std::mem::take(&mut self.is_error);
         let data = std::mem::take(&mut self.data);
-        Some(match (data.trim(), serde_json::from_str::<Value>(&data)) {
+        Some(match (data.trim(), serde_json::from_str::<Value>(data.trim())) {
             ("", _) => return None,
             ("[DONE]", _) => Event::Done,
             (_, Ok(value)) if is_error && value.get("error").is_none() => {

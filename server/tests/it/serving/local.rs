@@ -50,6 +50,10 @@ pub async fn prepared_weights() -> PathBuf {
     blobs.max_by_key(|blob| blob.metadata().unwrap().len()).unwrap()
 }
 
+fn model_server_python() -> PathBuf {
+    Tools::locate().unwrap().installed(ToolSet::ModelServer).unwrap().join("bin/python")
+}
+
 /// The id and command of each live process that descends from `root`.
 fn descendants(root: u32) -> Vec<(u32, String)> {
     let all = processes();
@@ -99,8 +103,7 @@ async fn the_served_model_tokenizes_solidity_as_its_own_tokenizer_does() {
     let response = client.get(format!("{hub}/{MODEL}/resolve/main/tokenizer.json")).send().await;
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, response.unwrap().bytes().await.unwrap()).unwrap();
-    let python =
-        Tools::locate().unwrap().installed(ToolSet::ModelServer).unwrap().join("bin/python");
+    let python = model_server_python();
     let own =
         Command::new(python).args(["-c", COUNT_TOKENS]).arg(file.path()).args(sources).output();
     let own = own.unwrap();
@@ -139,13 +142,28 @@ async fn it_needs_no_hub_once_prepared_survives_a_crash_and_leaves_no_child() {
 }
 
 #[tokio::test]
-async fn a_gguf_file_runs_and_ollama_ends_when_we_are_killed() {
+async fn a_gguf_file_runs_within_its_limits_and_ollama_ends_when_we_are_killed() {
     let (folder, tools) = (TempDir::new().unwrap(), super::hub::tools_without_models().await);
     let file = folder.path().join("my modèle.gguf");
-    std::os::unix::fs::symlink(prepared_weights().await, &file).unwrap();
+    std::fs::copy(prepared_weights().await, &file).unwrap();
+    // With a context of 64 tokens, the output cap is 32 and is reached quickly.
+    let python = model_server_python();
+    let shorten = ["-m", "gguf.scripts.gguf_set_metadata", "--force"];
+    let shortened =
+        Command::new(python).args(shorten).arg(&file).args(["llama.context_length", "64"]).output();
+    assert!(shortened.unwrap().status.success());
     let variables = [("FSM_SCG_TOOLS_DIR", tools.path().to_str().unwrap())];
     let mut server = Running::start(&["--model", file.to_str().unwrap()], &variables).await;
-    assert_eq!(server.ask(&quick("Hi")).await.reply().model, "my modèle.gguf");
+
+    let endless = json!({"type": "array", "items": {"const": "a b"}, "minItems": 100});
+    let endless = |text: &str| ChatRequest { schema: Some(endless.clone()), ..quick(text) };
+    let reply = server.ask(&endless("Hi")).await.reply().clone();
+    assert_eq!((&*reply.model, reply.cut_off), ("my modèle.gguf", true));
+    assert_eq!(reply.usage.unwrap().reply_tokens, 32);
+    let crowded = server.ask(&endless(&"word ".repeat(28))).await;
+    assert_eq!(crowded.failure().kind, FailureKind::PromptTooLong);
+    let unusable = ChatRequest { schema: Some(json!({"$ref": "#/nowhere"})), ..quick("Hi") };
+    assert!(server.ask(&unusable).await.reply().text.starts_with('{'));
 
     let family = descendants(server.id);
     server.stop(Signal::KILL).await;
