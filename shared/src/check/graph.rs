@@ -65,8 +65,12 @@ impl Checker<'_> {
         let message = format!("the state `{name}` is unreachable");
         let help = "add a transition to it from a state that is reachable, or remove it";
         let element = Element::State(state);
-        let diagnostic = Diagnostic::error("unreachable-state", message, help)
-            .repaired_by(format!("Remove `{name}`"), Edit::Delete(vec![element]));
+        let mut diagnostic = Diagnostic::error("unreachable-state", message, help);
+        // A misspelt target may be all that cuts it off, and then removing it would lose work.
+        if self.suggested.is_empty() {
+            let removal = Edit::Delete(vec![element]);
+            diagnostic = diagnostic.repaired_by(format!("Remove `{name}`"), removal);
+        }
         self.report(element, "/name", diagnostic);
     }
 

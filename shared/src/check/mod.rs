@@ -70,6 +70,7 @@ fn check_at(fsm: &Fsm, places: &Places, rules: Rules) -> Vec<Diagnostic> {
         declared: Kind::ALL.map(|kind| fsm.names(kind).into_iter().collect()),
         actions: fsm.actions().collect(),
         speller: Speller::default(),
+        suggested: HashSet::new(),
         diagnostics: Vec::new(),
     };
     checker.check_misplaced_keys();
@@ -100,6 +101,8 @@ struct Checker<'a> {
     /// The names that transitions and items use as actions, whether declared or not.
     actions: HashSet<&'a str>,
     speller: Speller,
+    /// The names that a misspelt reference probably meant.
+    suggested: HashSet<&'a str>,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -115,6 +118,8 @@ impl<'a> Checker<'a> {
     }
 
     fn closest(&mut self, kind: Kind, name: &str) -> Option<&'a str> {
-        self.speller.closest(name, self.declared[kind as usize].iter().copied())
+        let meant = self.speller.closest(name, self.declared[kind as usize].iter().copied());
+        self.suggested.extend(meant);
+        meant
     }
 }

@@ -57,7 +57,7 @@ impl Checker<'_> {
     }
 
     fn report_unused(&mut self, kind: Kind, index: usize, name: &str, help: &str) {
-        if name.trim().is_empty() {
+        if name.trim().is_empty() || self.suggested.contains(name) {
             return;
         }
         let (noun, element) = (kind.noun(), kind.element(index));

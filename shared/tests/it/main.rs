@@ -4,3 +4,4 @@ mod diagram;
 mod examples;
 mod exchange;
 mod generation;
+mod machine;

@@ -76,20 +76,18 @@ impl Fsm {
         if old == new {
             return;
         }
+        let old_names = HashSet::from([old.into()]);
         let is_new = !new.is_empty() && !self.names(kind).contains(&new);
-        let left_over = self.left_over(kind, &HashSet::from([old.into()]));
-        match left_over.first() {
-            Some(&index) if is_new => {
-                match kind {
-                    Kind::Event => self.events[index].name = new.into(),
-                    _ => self.functions[index].name = new.into(),
-                }
-                self.redirect(kind, old, new);
-            }
-            _ => {
-                self.remove_left_over(kind, &HashSet::from([old.into()]));
-                self.declare(kind, new);
-            }
+        match (self.left_over(kind, &old_names).first(), kind) {
+            (Some(&index), Kind::Event) if is_new => self.events[index].name = new.into(),
+            (Some(&index), _) if is_new => self.functions[index].name = new.into(),
+            _ => self.remove_left_over(kind, &old_names),
+        }
+        self.declare(kind, new);
+        // Properties and traces follow once the old name means nothing any more.
+        let is_used = self.uses_mut(kind).iter().any(|name| *name == old);
+        if !(is_used || old.is_empty() || new.is_empty() || self.names(kind).contains(&old)) {
+            self.redirect(kind, old, new);
         }
     }
 

@@ -158,7 +158,7 @@ impl Conformer {
             ast::Value::NullKeyword(_) => "null",
         };
         let (expected, help) = match shape {
-            Shape::Flag => ("true or false", "write it without quotes".into()),
+            Shape::Flag => ("a boolean", "write `true` or `false`, without quotes".into()),
             Shape::Coordinate => ("a coordinate", "write a number of pixels, such as 120".into()),
             Shape::List(_) => ("a list", "write it in square brackets: [ ... ]".into()),
             Shape::Object(record) | Shape::Named(record) => {
