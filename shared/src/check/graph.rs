@@ -32,6 +32,7 @@ impl Checker<'_> {
         for (state, machines) in shared {
             self.report_shared(state, machines);
         }
+        let is_otherwise_sound = !self.diagnostics.iter().any(Diagnostic::is_error);
         // Without its start a whole machine is unreachable, which has been said once already.
         let indices = fsm.state_indices();
         let mut starts = fsm.items.iter().map(|it| &it.initial_state).chain([&fsm.initial_state]);
@@ -39,7 +40,7 @@ impl Checker<'_> {
             for (index, state) in fsm.states.iter().enumerate() {
                 let is_misnamed = state.name.is_empty() || indices[state.name.as_str()] != index;
                 if owners[index].is_none() && !is_misnamed {
-                    self.report_unreachable(index);
+                    self.report_unreachable(index, is_otherwise_sound);
                 }
             }
         }
@@ -60,14 +61,14 @@ impl Checker<'_> {
         );
     }
 
-    fn report_unreachable(&mut self, state: usize) {
+    fn report_unreachable(&mut self, state: usize, is_otherwise_sound: bool) {
         let name = &self.fsm.states[state].name;
         let message = format!("the state `{name}` is unreachable");
         let help = "add a transition to it from a state that is reachable, or remove it";
         let element = Element::State(state);
         let mut diagnostic = Diagnostic::error("unreachable-state", message, help);
-        // A misspelt target may be all that cuts it off, and then removing it would lose work.
-        if self.suggested.is_empty() {
+        // Another fault, such as a misspelt target, may be all that cuts it off.
+        if is_otherwise_sound {
             let removal = Edit::Delete(vec![element]);
             diagnostic = diagnostic.repaired_by(format!("Remove `{name}`"), removal);
         }
