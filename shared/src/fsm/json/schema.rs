@@ -28,5 +28,10 @@ pub fn schema() -> Value {
         let record = schema.pointer_mut(pointer).expect("the model has this record");
         record["required"] = json!(keys);
     }
+    // Every JavaScript object inherits a `constructor`, which validators such as Ajv would judge
+    // under `properties`. A pattern sees only the keys that were written.
+    let constructor =
+        schema["properties"].as_object_mut().and_then(|it| it.shift_remove("constructor"));
+    schema["patternProperties"] = json!({ "^constructor$": constructor });
     schema
 }
