@@ -4,12 +4,14 @@ use std::io::{self, Write};
 use std::path::Path;
 
 pub use annotate_snippets::Level;
-use annotate_snippets::{AnnotationKind, Group, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Element, Group, Origin, Renderer, Snippet};
 use serde_json::Value;
 use shared::text::Span;
 
 /// Each snippet costs a pass over the file, and nobody reads more. `--json` has them all.
 const MAX_SNIPPETS: usize = 100;
+/// Rendering is slow on a line as long as a minified file.
+const MAX_EXCERPT_BYTES: usize = 16 << 10;
 
 pub struct Remark<'a> {
     pub level: Level<'a>,
@@ -29,13 +31,24 @@ impl Remark<'_> {
             title = title.id(self.code);
         }
         let name = display_name(path);
-        let snippet = self.span.map(|span| {
-            let mark = AnnotationKind::Primary.span(span.within(source));
-            Snippet::source(source).path(&name).annotation(mark)
-        });
+        let place = self.span.map(|span| excerpt(&name, source, span));
         let footers = self.footers.iter().map(|(level, text)| level.clone().message(inert(text)));
-        Renderer::styled().render(&[Group::with_title(title).elements(snippet).elements(footers)])
+        Renderer::styled().render(&[Group::with_title(title).elements(place).elements(footers)])
     }
+}
+
+/// The lines around a span, or only its position if they are too long to show.
+fn excerpt<'a>(name: &'a str, source: &'a str, span: Span) -> Element<'a> {
+    let marked = span.within(source);
+    let start = source[..marked.start].rfind('\n').map_or(0, |at| at + 1);
+    let end = source[marked.end..].find('\n').map_or(source.len(), |at| marked.end + at + 1);
+    let line = source[..start].matches('\n').count() + 1;
+    if end - start > MAX_EXCERPT_BYTES {
+        let column = source[start..marked.start].chars().count() + 1;
+        return Origin::path(name).line(line).char_column(column).into();
+    }
+    let mark = AnnotationKind::Primary.span(marked.start - start..marked.end - start);
+    Snippet::source(&source[start..end]).line_start(line).path(name).annotation(mark).into()
 }
 
 pub fn print_remarks<'a>(

@@ -134,6 +134,13 @@ fn warnings_pass_and_only_a_hundred_are_printed() {
 }
 
 #[test]
+fn a_fault_on_a_very_long_line_is_given_by_position() {
+    let text = format!("{{ description: '{}', states: 5 }}", "é".repeat(10_000));
+    let (_, printed) = check("-", &text);
+    assert!(printed.contains("<stdin>:1:10028") && !printed.contains('é'), "{printed}");
+}
+
+#[test]
 fn names_cannot_steer_the_terminal() {
     let mut escrow = escrow_with("initialState", json!("Ope\rn\u{8}"));
     escrow["traces"] = json!([{ "actions": ["\r\u{7}"], "accept": true }]);

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::fsm::{Edit, Element};
-use crate::text::Span;
+use crate::text::{Span, count_of};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -61,5 +61,40 @@ impl Diagnostic {
 
     pub(super) fn repaired_by(self, label: impl Into<String>, edit: Edit) -> Self {
         Self { repair: Some(Repair { label: label.into(), edits: vec![edit] }), ..self }
+    }
+}
+
+/// Errors and warnings, each. More would only slow the page and swamp a prompt.
+pub const MAX_DIAGNOSTICS: usize = 500;
+
+/// Gathers diagnostics up to the limit, and counts the rest.
+#[derive(Default)]
+pub(crate) struct Collector {
+    kept: Vec<Diagnostic>,
+    counts: [usize; 2],
+}
+
+impl Collector {
+    pub fn push(&mut self, diagnostic: Diagnostic) {
+        let count = &mut self.counts[diagnostic.severity as usize];
+        *count += 1;
+        if *count <= MAX_DIAGNOSTICS {
+            self.kept.push(diagnostic);
+        }
+    }
+
+    pub fn error_count(&self) -> usize {
+        self.counts[Severity::Error as usize]
+    }
+
+    /// Errors come first.
+    pub fn finish(mut self) -> Vec<Diagnostic> {
+        self.kept.sort_by_key(|diagnostic| diagnostic.severity);
+        let omitted = self.counts.iter().sum::<usize>() - self.kept.len();
+        if omitted > 0 {
+            let message = format!("the list leaves out {}", count_of(omitted, "further fault"));
+            self.kept.push(Diagnostic::warning("too-many", message, "fix these to see the rest"));
+        }
+        self.kept
     }
 }

@@ -32,7 +32,7 @@ impl Checker<'_> {
         for (state, machines) in shared {
             self.report_shared(state, machines);
         }
-        let is_otherwise_sound = !self.diagnostics.iter().any(Diagnostic::is_error);
+        let is_otherwise_sound = self.diagnostics.error_count() == 0;
         // Without its start a whole machine is unreachable, which has been said once already.
         let indices = fsm.state_indices();
         let mut starts = fsm.items.iter().map(|it| &it.initial_state).chain([&fsm.initial_state]);

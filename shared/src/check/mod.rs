@@ -13,7 +13,8 @@ use std::collections::HashSet;
 use std::fmt;
 use std::str::FromStr;
 
-pub use diagnostic::{Diagnostic, Repair, Severity};
+pub(crate) use diagnostic::Collector;
+pub use diagnostic::{Diagnostic, MAX_DIAGNOSTICS, Repair, Severity};
 use serde::{Deserialize, Serialize};
 pub(crate) use spelling::Speller;
 
@@ -71,7 +72,7 @@ fn check_at(fsm: &Fsm, places: &Places, rules: Rules) -> Vec<Diagnostic> {
         actions: fsm.actions().collect(),
         speller: Speller::default(),
         suggested: HashSet::new(),
-        diagnostics: Vec::new(),
+        diagnostics: Collector::default(),
     };
     checker.check_misplaced_keys();
     checker.check_names();
@@ -89,8 +90,7 @@ fn check_at(fsm: &Fsm, places: &Places, rules: Rules) -> Vec<Diagnostic> {
         checker.check_cycle();
         checker.check_self_loops();
     }
-    checker.diagnostics.sort_by_key(|diagnostic| diagnostic.severity);
-    checker.diagnostics
+    checker.diagnostics.finish()
 }
 
 struct Checker<'a> {
@@ -103,7 +103,7 @@ struct Checker<'a> {
     speller: Speller,
     /// The names that a misspelt reference probably meant.
     suggested: HashSet<&'a str>,
-    diagnostics: Vec<Diagnostic>,
+    diagnostics: Collector,
 }
 
 impl<'a> Checker<'a> {

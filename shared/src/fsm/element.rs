@@ -43,27 +43,27 @@ impl Fsm {
     }
 }
 
+/// The slots of a property, borrowed in the way that the property is.
+macro_rules! slots {
+    ($property:expr) => {
+        match $property {
+            Property::NeverAfter { a, b }
+            | Property::OnlyAfter { a, b }
+            | Property::CanFollow { a, b }
+            | Property::AlwaysFollows { a, b } => vec![a, b],
+            Property::AfterOnlyAfter { a, b, c } => vec![a, b, c],
+            Property::CanFinish => Vec::new(),
+        }
+    };
+}
+
 impl Property {
     /// A, B and C, as far as the property has them.
     pub fn occurrences(&self) -> Vec<&Occurrence> {
-        match self {
-            Self::NeverAfter { a, b }
-            | Self::OnlyAfter { a, b }
-            | Self::CanFollow { a, b }
-            | Self::AlwaysFollows { a, b } => vec![a, b],
-            Self::AfterOnlyAfter { a, b, c } => vec![a, b, c],
-            Self::CanFinish => Vec::new(),
-        }
+        slots!(self)
     }
 
     pub fn occurrences_mut(&mut self) -> Vec<&mut Occurrence> {
-        match self {
-            Self::NeverAfter { a, b }
-            | Self::OnlyAfter { a, b }
-            | Self::CanFollow { a, b }
-            | Self::AlwaysFollows { a, b } => vec![a, b],
-            Self::AfterOnlyAfter { a, b, c } => vec![a, b, c],
-            Self::CanFinish => Vec::new(),
-        }
+        slots!(self)
     }
 }

@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 use super::MAX_DEPTH;
 use super::places::{Child, Node};
 use super::shape::{Field, Record, Shape};
-use crate::check::{Diagnostic, Speller};
+use crate::check::{Collector, Diagnostic, Speller};
 use crate::text::Span;
 
 #[derive(Default)]
@@ -18,7 +18,7 @@ pub struct Conformer {
     offset: usize,
     depth: usize,
     speller: Speller,
-    pub diagnostics: Vec<Diagnostic>,
+    pub diagnostics: Collector,
 }
 
 impl Conformer {
@@ -84,7 +84,7 @@ impl Conformer {
     }
 
     fn record(&mut self, object: &ast::Object, record: &Record, node: &mut Node) -> Option<Value> {
-        let reported = self.diagnostics.len();
+        let errors = self.diagnostics.error_count();
         let mut members = self.members(object, record.fields, node);
         let Some(strict) = &record.strict else {
             if record.fields[0].key == "name" {
@@ -96,7 +96,7 @@ impl Conformer {
         if (strict.accepts)(&value) {
             return Some(value);
         }
-        if !self.diagnostics[reported..].iter().any(Diagnostic::is_error) {
+        if self.diagnostics.error_count() == errors {
             let message = format!("this is not {}", record.noun);
             self.report(Diagnostic::error("wrong-type", message, strict.help), node.span);
         }

@@ -5,6 +5,8 @@ use crate::fsm::Fsm;
 pub const MAX_BYTES: usize = 4 << 20;
 /// Objects and lists inside one another. A transition stands at depth 5.
 pub const MAX_DEPTH: usize = 32;
+/// Strings, numbers, objects and so on. Each takes far more memory than its text does.
+pub const MAX_VALUES: usize = 200_000;
 pub const MAX_STATES: usize = 2_000;
 pub const MAX_TRANSITIONS: usize = 10_000;
 /// Properties, traces and items, each. Every one costs a search of the graph.

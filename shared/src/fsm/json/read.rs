@@ -6,7 +6,7 @@ use jsonc_parser::{CollectOptions, ParseOptions, ast, parse_to_ast};
 use super::conform::Conformer;
 use super::reply::{machine_span, skip_trivia};
 use super::shape::{MACHINE, Shape};
-use super::{MAX_BYTES, Places};
+use super::{MAX_BYTES, MAX_VALUES, Places};
 use crate::check::Diagnostic;
 use crate::fsm::Fsm;
 use crate::text::Span;
@@ -59,6 +59,9 @@ pub(super) fn read_what_fits(text: &str) -> Document {
         Err(error) => return Document::refused(syntax_error(&error, text, span.start)),
     };
     let Some(root) = root else { return no_machine() };
+    if count_values(&root) > MAX_VALUES {
+        return too_large(format!("the text holds more than {MAX_VALUES} values"));
+    }
 
     let mut conformer = Conformer::new(span.start);
     let (value, root) = conformer.conform(unwrapped(&root), Shape::Object(&MACHINE));
@@ -72,11 +75,24 @@ pub(super) fn read_what_fits(text: &str) -> Document {
     if let Some(Err(excess)) = fsm.as_ref().map(Fsm::within_limits) {
         return too_large(excess.to_string());
     }
-    Document { fsm, places: Places { root: Some(root) }, diagnostics: conformer.diagnostics }
+    Document {
+        fsm,
+        places: Places { root: Some(root) },
+        diagnostics: conformer.diagnostics.finish(),
+    }
 }
 
 fn too_large(message: String) -> Document {
     Document::refused(Diagnostic::error("too-large", message, "split it into several contracts"))
+}
+
+/// The parser bounds the depth of this recursion.
+fn count_values(value: &ast::Value) -> usize {
+    1 + match value {
+        ast::Value::Array(list) => list.elements.iter().map(count_values).sum(),
+        ast::Value::Object(it) => it.properties.iter().map(|it| count_values(&it.value)).sum(),
+        _ => 0,
+    }
 }
 
 /// Models like to wrap their answer, as in `{ "StateMachine": { ... } }`.

@@ -1,5 +1,6 @@
 //! The simulator, and the corners of the semantics of properties and traces.
 
+use fsm_scg_shared::check::{MAX_DIAGNOSTICS, Rules, check};
 use fsm_scg_shared::explore::{PropertyKind, Simulation, check_property, occurrences, run_trace};
 use fsm_scg_shared::fsm::{self, Fsm, Occurrence, Trace};
 use serde_json::json;
@@ -168,6 +169,7 @@ fn the_largest_ring_is_explored_without_recursion() {
         .collect();
     assert_eq!(ask(&fsm, AlwaysFollows, "go S0"), HOLDS);
     assert_eq!(ask(&fsm, AlwaysFollows, "go idle").matches("-go->").count(), fsm::MAX_STATES);
-    let faults = fsm_scg_shared::check::check(&fsm, fsm_scg_shared::check::Rules::Paper);
-    assert_eq!(faults.len(), fsm::MAX_STATES);
+    let faults = check(&fsm, Rules::Paper);
+    assert_eq!(faults.len(), MAX_DIAGNOSTICS + 1);
+    assert_eq!(faults[MAX_DIAGNOSTICS].message, "the list leaves out 1500 further faults");
 }

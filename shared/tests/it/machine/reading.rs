@@ -117,7 +117,7 @@ fn each_limit_is_reached_and_then_refused() {
         vec![entry; count].into()
     }
     type Build = fn(usize) -> String;
-    let cases: [(usize, Build); 8] = [
+    let cases: [(usize, Build); 9] = [
         (fsm::MAX_BYTES, |n| format!("{{ k: '{}' }}", "x".repeat(n - 9))),
         (fsm::MAX_DEPTH, |n| format!("{{ k: {}{} }}", "[".repeat(n - 1), "]".repeat(n - 1))),
         (fsm::MAX_STATES, |n| json!({ "states": many(json!("A"), n) }).to_string()),
@@ -134,6 +134,7 @@ fn each_limit_is_reached_and_then_refused() {
         (fsm::MAX_TRACE_ACTIONS, |n| {
             json!({ "traces": [{ "actions": many(json!("a"), n), "accept": true }] }).to_string()
         }),
+        (fsm::MAX_VALUES, |n| json!({ "k": many(json!(0), n - 2) }).to_string()),
     ];
     for (limit, build) in cases {
         assert!(read(&build(limit)).fsm.is_some(), "{limit}");
