@@ -18,16 +18,21 @@ export interface Server {
   stop(): Promise<void>;
 }
 
+/** This process's environment, with the user's settings replaced by an empty `folder`. */
+export function isolatedEnvironment(folder: string): NodeJS.ProcessEnv {
+  const isSetting = (name: string) => name.startsWith("FSM_SCG_") && name !== "FSM_SCG_TOOLS_DIR";
+  const inherited = Object.entries(process.env).filter(([name]) => !isSetting(name));
+  return { ...Object.fromEntries(inherited), XDG_CONFIG_HOME: folder, XDG_DATA_HOME: folder };
+}
+
 /** `flags` go to `serve`, and `variables` into its environment. */
 export async function startServer(
   flags: string[] = [],
   variables: Record<string, string> = {},
 ): Promise<Server> {
   const folder = await mkdtemp(join(tmpdir(), "fsm-scg-"));
-  const isSetting = (name: string) => name.startsWith("FSM_SCG_") && name !== "FSM_SCG_TOOLS_DIR";
-  const inherited = Object.entries(process.env).filter(([name]) => !isSetting(name));
   const child = spawn(binary, ["serve", "--port", "0", "--data-dir", folder, ...flags], {
-    env: { ...Object.fromEntries(inherited), XDG_CONFIG_HOME: folder, ...variables },
+    env: { ...isolatedEnvironment(folder), ...variables },
     stdio: ["ignore", "pipe", "pipe"],
   });
   let log = "";

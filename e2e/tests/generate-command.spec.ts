@@ -1,0 +1,77 @@
+// `fsm-scg generate` against a scripted model, with the real solc and Slither.
+import { execFile } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import { expect, test } from "@playwright/test";
+import { caseText, escrow, fenced } from "../support/generation.ts";
+import { ScriptedModel } from "../support/scripted-model.ts";
+import { binary, isolatedEnvironment } from "../support/server.ts";
+
+const KEY = "sk-test-0123456789abcdef";
+const machine = caseText("escrow.json");
+let model: ScriptedModel;
+
+test.beforeEach(async () => {
+  model = await ScriptedModel.start();
+});
+test.afterEach(() => model.stop());
+
+function file(name: string, text: string): string {
+  writeFileSync(test.info().outputPath(name), text);
+  return test.info().outputPath(name);
+}
+
+function run(...args: string[]): Promise<{ status: number; stdout: string; stderr: string }> {
+  const env = { ...isolatedEnvironment(test.info().outputPath()), FSM_SCG_API_KEY: KEY };
+  return new Promise((resolve) => {
+    execFile(binary, args, { env }, (error, stdout, stderr) =>
+      resolve({ status: Number(error?.code ?? 0), stdout, stderr }),
+    );
+  });
+}
+
+const generate = (...args: string[]) => run("generate", "--llm-url", model.url, ...args);
+
+test("the best contract goes to stdout and the steps to stderr", async () => {
+  model.reply(machine, ...[escrow.misspelt, escrow.reentrant, escrow.clean].map(fenced));
+  const saved = test.info().outputPath("machine.json");
+  const requirement = file("requirement.txt", "\ufeffUn dépôt.\r\nThe buyer pays.\r\n");
+  const { status, stdout, stderr } = await generate(requirement, "--save-fsm", saved);
+  expect({ status, stdout }).toEqual({ status: 0, stdout: escrow.clean });
+  expect(stderr).toMatch(/Compile repair[^]*reentrancy-eth[^]*Security repair[^]*revision 3 of 3/);
+  expect(model.requests[0].prompt).toMatch(/\nUn dépôt.\nThe buyer pays.$/);
+  expect(model.requests.map(({ body }) => "response_format" in body)).toEqual([true, false, false, false]);
+  expect(JSON.parse(readFileSync(saved, "utf8"))).toEqual(JSON.parse(machine));
+});
+
+test("a serious finding is a fault until a person accepts it", async () => {
+  const flags = ["--fsm", file("escrow.json", machine), "--feedback", "0"];
+  const accept = ["--accept", "reentrancy-eth@Escrow.refund()=The seller is ours"];
+  model.reply(fenced(escrow.reentrant), fenced(escrow.reentrant));
+  expect((await generate(...flags)).status).toBe(1);
+  const source = file("Escrow.sol", escrow.reentrant);
+  expect((await run("analyze", source, "--accept", "reentrancy-eth@Escrow.pay()=No")).status).toBe(1);
+  for (const result of [await generate(...flags, ...accept), await run("analyze", source, ...accept)]) {
+    expect(result.status).toBe(0);
+    expect(result.stdout + result.stderr).toContain("accepted: The seller is ours");
+  }
+});
+
+test("a failure keeps the steps before it, and the record holds no key", async () => {
+  model.reply(machine, fenced(escrow.reentrant));
+  model.failAfter("contract", `The key ${KEY} is out of credit`);
+  const { status, stdout, stderr } = await generate("An escrow for two", "--json");
+  expect(status).toBe(2);
+  expect(stderr).toContain("is out of credit");
+  expect(stdout + stderr).not.toContain(KEY);
+  const { source, generation } = JSON.parse(stdout);
+  expect(source).toBe(escrow.reentrant);
+  expect(generation.steps.map(({ step }: { step: string }) => step)).toEqual(["machine", "contract", "failure"]);
+});
+
+test("bad input is refused before the model is asked", async () => {
+  const broken = await generate("--fsm", file("bad.json", caseText("isolated-state.json")));
+  expect(broken).toMatchObject({ status: 1, stderr: expect.stringContaining("Disputed") });
+  const missing = await generate("reqirement.txt");
+  expect(missing).toMatchObject({ status: 2, stderr: expect.stringContaining("no file reqirement.txt") });
+  expect(model.requests).toHaveLength(0);
+});
