@@ -251,3 +251,27 @@ proptest! {
         }
     }
 }
+
+proptest! {
+    #![proptest_config(random::seeded(500))]
+
+    /// With no dead end and a B that never happens, only loops compete to be the shortest.
+    #[test]
+    fn the_shortest_of_several_loops_is_found(
+        exits in proptest::collection::vec(proptest::collection::vec(("[ac]", 1..4_usize), 1..3), 4),
+    ) {
+        let arrows = exits.iter().enumerate().flat_map(|(from, exits)| {
+            exits.iter().map(move |(action, hop)| format!("S{from} {action} S{}", (from + hop) % 4))
+        });
+        let arrows: Vec<_> = arrows.chain(["Apart a Apart, Apart b Apart".into()]).collect();
+        let fsm = super::sketch(&arrows.join(","));
+        let [a, b] = ["a", "b"].map(|name| Occurrence::Action(name.into()));
+        let property = Property::AlwaysFollows { a, b };
+        let found = check_property(&fsm, &property).counterexample().map(|it| it.steps.len());
+        let can_take_a = fsm.states_of(fsm.machines()[0]).into_iter().any(|state| {
+            fsm.states[state].transitions.iter().any(|transition| transition.action == "a")
+        });
+        let expected = can_take_a.then(|| shortest_refutation(&fsm, &closure(&fsm), &property));
+        prop_assert_eq!(found, expected.flatten());
+    }
+}
