@@ -41,7 +41,9 @@ const frame = EditorView.theme({
   ".cm-diagnosticAction": { ...control, display: "block", margin: "var(--space-2) 0 0" },
   "&.cm-merge-b .cm-changedLine": { background: "var(--success-soft)" },
   ".cm-deletedChunk": { background: "var(--danger-soft)" },
-  ".cm-deletedChunk del": { textDecoration: "line-through" },
+  ".cm-deletedChunk del": { textDecoration: "line-through 1px var(--danger)" },
+  // The library's own ornament is missing from many fonts.
+  ".cm-collapsedLines:before, .cm-collapsedLines:after": { display: "none" },
   ".cm-collapsedLines": { background: "var(--surface-sunken)", color: "var(--text-muted)" },
 });
 

@@ -17,7 +17,7 @@ use crate::ui::{
 pub fn ContractPane() -> impl IntoView {
     let runner = expect_context::<Runner>();
     let streaming =
-        Memo::new(move |_| runner.live.purpose.get().is_some_and(|p| !p.makes_machine()));
+        Memo::new(move |_| runner.live.purpose.get().is_some_and(|p| p.makes_contract()));
     let empty = move || {
         view! {
             <EmptyState glyph=icons::FILE_CODE title="No contract yet">
@@ -165,8 +165,8 @@ fn checks(verdict: Verdict, stale: bool) -> (impl IntoView, impl IntoView) {
         }
         check
     });
-    let checks =
-        checks.filter(|check| check.summary != verdict.headline || !check.details.is_empty());
+    let checks = checks
+        .filter(|check| stale || check.summary != verdict.headline || !check.details.is_empty());
     let (plain, explained): (Vec<_>, Vec<_>) = checks.partition(|check| check.details.is_empty());
     let rows = |checks: Vec<_>| {
         checks.into_iter().map(|check| view! { <CheckRow check /> }).collect_view()

@@ -66,10 +66,10 @@ impl Options {
 pub fn OptionsForm() -> impl IntoView {
     let Options { method, feedback, approve, .. } = expect_context();
     let summary = move || match method.get() {
-        Method::Direct => method.get().to_string(),
+        chosen if !chosen.uses_machine() => chosen.to_string(),
         chosen => format!("{chosen}, {}", count_of(feedback.get().into(), "feedback round")),
     };
-    let direct = move || !method.get().uses_machine();
+    let no_machine = move || !method.get().uses_machine();
     view! {
         <details class="options">
             <summary class="row">
@@ -80,11 +80,11 @@ pub fn OptionsForm() -> impl IntoView {
             <div class="stack">
                 <div class="row">
                     <Choice label="Method" values=Method::ALL.to_vec() chosen=method disabled=false />
-                    <Choice label="Feedback rounds" values={(0..=MAX_FEEDBACK).collect()} chosen=feedback disabled=Signal::derive(direct) />
+                    <Choice label="Feedback rounds" values={(0..=MAX_FEEDBACK).collect()} chosen=feedback disabled=Signal::derive(no_machine) />
                 </div>
                 <p class="hint">{move || method.get().summary()}</p>
                 <label class="check">
-                    <input type="checkbox" role="switch" bind:checked=approve disabled=direct />
+                    <input type="checkbox" role="switch" bind:checked=approve disabled=no_machine />
                     "Pause so that I can approve the machine"
                 </label>
             </div>

@@ -22,6 +22,14 @@ pub fn Timeline() -> impl IntoView {
         let entry = Memo::new(move |_| entries.read().get(step).cloned());
         move || entry.get().map(|entry| view! { <StepRow entry opened /> })
     };
+    let section = NodeRef::<leptos::html::Section>::new();
+    // Each step that starts or ends brings the timeline's end into view, once it is drawn.
+    let follow =
+        move || _ = section.get_untracked().inspect(|it| it.scroll_into_view_with_bool(false));
+    let live = runner.live;
+    let stage =
+        Memo::new(move |_| (live.busy.get(), live.purpose.get(), live.progress.read().is_some()));
+    Effect::watch(move || stage.track(), move |_, _, _| request_animation_frame(follow), false);
     let intro = || {
         view! {
             <ol class="intro hint">
@@ -32,7 +40,7 @@ pub fn Timeline() -> impl IntoView {
         }
     };
     view! {
-        <section class="timeline stack padded" aria-label="Timeline">
+        <section node_ref=section class="timeline stack padded" aria-label="Timeline">
             <Show when=move || runner.index.get().is_some() fallback=intro>
                 <RunPicker runner />
                 <ol class="steps">
@@ -114,13 +122,8 @@ fn StepRow(entry: Entry, opened: RwSignal<Option<usize>>) -> impl IntoView {
 #[component]
 fn LiveRow(runner: Runner) -> impl IntoView {
     let live = runner.live;
-    let row = NodeRef::<leptos::html::Li>::new();
-    Effect::new(move || {
-        live.purpose.track();
-        row.get().inspect(|row| row.scroll_into_view_with_bool(false));
-    });
     view! {
-        <li node_ref=row class="step info">
+        <li class="step info">
             <span class="step-mark toned spin"><Icon glyph=icons::LOADER_CIRCLE /></span>
             <div class="step-body">
                 <div class="row">

@@ -30,7 +30,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     fsm: Option<PathBuf>,
 
-    /// direct, fsm or fsm-scg
+    /// fsm-scg, fsm, or a baseline: direct, cml, icontractml, mealy
     #[arg(long, value_name = "NAME", default_value_t)]
     method: Method,
 

@@ -64,7 +64,8 @@ impl Generation {
 
     fn next_design_step(&self) -> Option<Next> {
         if !self.settings.method.uses_machine() {
-            return None;
+            let prompt = prompts::sketch(self).filter(|_| self.sketch().is_none())?;
+            return Some(Next::Ask(self.question(Purpose::DraftSketch, None, prompt)));
         }
         let Some(machine) = self.machine() else {
             let draft = self.question(Purpose::DraftMachine, None, prompts::machine(self));

@@ -14,6 +14,7 @@ mod revision;
 mod settings;
 mod signatures;
 mod source;
+mod step;
 mod verdict;
 
 pub use acceptance::{Acceptance, accepted_for, is_fault};
@@ -24,4 +25,5 @@ pub use record::*;
 pub use revision::Revision;
 pub use settings::*;
 pub use source::source_in_reply;
+pub use step::*;
 pub use verdict::{Check, Standing, Verdict};

@@ -22,6 +22,7 @@ impl Purpose {
         match self {
             Self::DraftMachine => "Draft the machine",
             Self::RepairMachine => "Repair the machine",
+            Self::DraftSketch => "Model the contract",
             Self::WriteContract => "Write the contract",
             Self::FixErrors => "Compile repair",
             Self::FillGaps => "Completeness repair",
@@ -46,6 +47,9 @@ impl Generation {
                 title: title(step, index),
                 outcome: match step {
                     Step::Machine(machine) => machine_check(machine),
+                    Step::Sketch(_) => {
+                        Check::new(Standing::Unknown, "This notation is not checked")
+                    }
                     Step::Contract(_) => self.contract_outcome(revision),
                     Step::Failure(step) => failure_outcome(step),
                     Step::AnotherRound => Check::new(Standing::Pass, "At your request"),
@@ -96,7 +100,7 @@ fn title(step: &Step, index: usize) -> &'static str {
         (Step::Failure(step), None) => {
             step.purpose.map_or(Generation::ANALYSIS_TITLE, Purpose::title)
         }
-        (Step::AnotherRound, None) => "Another round of repairs",
+        (_, None) => "Another round of repairs",
     }
 }
 

@@ -5,7 +5,7 @@
 
 use serde_json::Value;
 
-use super::{ContractStep, Exchange, Generation, MachineStep, Revision};
+use super::{ContractStep, Exchange, Generation, MachineStep, Method, Revision};
 use crate::check::Rules;
 use crate::fsm::{self, Fsm};
 use crate::text::LineIndex;
@@ -45,18 +45,41 @@ pub fn machine_change(fsm: &Fsm, change: &str) -> Vec<Message> {
     opening(fill(template!("machine-change"), &values))
 }
 
+/// A baseline's notation, and how it maps to Solidity.
+fn notation(method: Method) -> Option<(&'static str, &'static str)> {
+    Some(match method {
+        Method::Cml => (template!("baselines/cml"), template!("baselines/cml-mapping")),
+        Method::Icontractml => {
+            (template!("baselines/icontractml"), template!("baselines/icontractml-mapping"))
+        }
+        Method::Mealy => (template!("baselines/mealy"), template!("baselines/mealy-mapping")),
+        Method::Direct | Method::Fsm | Method::FsmScg => return None,
+    })
+}
+
+/// `None` for a method that has no notation of its own.
+pub fn sketch(generation: &Generation) -> Option<Vec<Message>> {
+    let (notation, _) = notation(generation.settings.method)?;
+    let values = [("notation", notation), ("requirement", &generation.requirement)];
+    Some(opening(fill(template!("baselines/sketch"), &values)))
+}
+
 /// Without a machine that can be read, the requirement alone is what there is to go on.
 pub fn contract(generation: &Generation) -> Vec<Message> {
     let machine = generation.fsm().map(design_text);
     let requirement = Some(generation.requirement.as_str()).filter(|text| !text.is_empty());
-    let template = match machine {
-        Some(_) => template!("contract-from-machine"),
-        None => template!("contract-direct"),
+    let sketch = generation.sketch().map(|sketch| sketch.text.as_str());
+    let template = match (&machine, sketch) {
+        (Some(_), _) => template!("contract-from-machine"),
+        (None, Some(_)) => template!("baselines/contract"),
+        (None, None) => template!("contract-direct"),
     };
     let values = [
         ("rules", template!("contract-rules")),
         ("requirement", requirement.unwrap_or("As the state machine describes.")),
         ("machine", machine.as_deref().unwrap_or_default()),
+        ("model", sketch.unwrap_or_default()),
+        ("mapping", notation(generation.settings.method).unwrap_or_default().1),
     ];
     opening(fill(template, &values))
 }

@@ -2,11 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Acceptance, MAX_FEEDBACK, Question, Settings, source_in_reply};
-use crate::check::{Rules, check_text};
+use super::source::longest_block;
+use super::{
+    Acceptance, ContractStep, Exchange, FailureStep, MAX_FEEDBACK, MachineStep, Purpose, Question,
+    Settings, SketchStep, Step, source_in_reply,
+};
 use crate::fsm::{self, Fsm};
 use crate::text::normalize;
-use crate::wire::{Analysis, Failure, Message, Reply};
+use crate::wire::{Analysis, Failure, Reply};
 
 pub const GENERATION_VERSION: u32 = 1;
 pub const MAX_REQUIREMENT_CHARACTERS: usize = 20_000;
@@ -20,80 +23,6 @@ pub struct Generation {
     pub accepted: Vec<Acceptance>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "step", rename_all = "kebab-case")]
-pub enum Step {
-    Machine(MachineStep),
-    Contract(Box<ContractStep>),
-    Failure(FailureStep),
-    /// A person asked for one more round of repairs.
-    AnotherRound,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct MachineStep {
-    /// Absent when a person supplied or approved the machine.
-    pub exchange: Option<Exchange>,
-    pub text: String,
-    /// Absent when the text cannot be read.
-    pub fsm: Option<Box<Fsm>>,
-    pub problems: Vec<Problem>,
-}
-
-/// A diagnostic as it is stored: without places and repairs, which are worked out again.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Problem {
-    pub error: bool,
-    pub code: String,
-    pub message: String,
-    pub help: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct ContractStep {
-    /// Absent when a person edited the source.
-    pub exchange: Option<Exchange>,
-    /// The step whose source this one was made from.
-    pub parent: Option<usize>,
-    pub source: String,
-    /// Absent until this very source has been analysed.
-    pub analysis: Option<Analysis>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct FailureStep {
-    /// What the model was asked; absent when an analysis failed.
-    pub purpose: Option<Purpose>,
-    pub failure: Failure,
-    /// What had arrived of the reply.
-    pub partial: String,
-    pub retried: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Exchange {
-    pub purpose: Purpose,
-    pub prompt: Vec<Message>,
-    pub reply: Reply,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Purpose {
-    DraftMachine,
-    RepairMachine,
-    WriteContract,
-    FixErrors,
-    FillGaps,
-    FixFindings,
-}
-
-impl Purpose {
-    pub fn makes_machine(self) -> bool {
-        matches!(self, Self::DraftMachine | Self::RepairMachine)
-    }
-}
-
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum StartError {
     #[error("Describe the contract first.")]
@@ -102,41 +31,8 @@ pub enum StartError {
     LongRequirement,
     #[error("The feedback count is at most {MAX_FEEDBACK}.")]
     MuchFeedback,
-    #[error("The direct method uses no machine; choose fsm or fsm-scg.")]
+    #[error("That method uses no machine; choose fsm or fsm-scg.")]
     MachineUnused,
-}
-
-impl Step {
-    pub fn exchange(&self) -> Option<&Exchange> {
-        match self {
-            Self::Machine(step) => step.exchange.as_ref(),
-            Self::Contract(step) => step.exchange.as_ref(),
-            Self::Failure(_) | Self::AnotherRound => None,
-        }
-    }
-}
-
-impl MachineStep {
-    fn checked(exchange: Option<Exchange>, text: &str, rules: Rules) -> Self {
-        let document = check_text(text, rules);
-        let problems = document.diagnostics.iter().map(|diagnostic| Problem {
-            error: diagnostic.is_error(),
-            code: diagnostic.code.to_string(),
-            message: diagnostic.message.clone(),
-            help: diagnostic.help.clone(),
-        });
-        let problems = problems.collect();
-        Self { exchange, text: text.into(), fsm: document.fsm.map(Box::new), problems }
-    }
-
-    /// The machine or, of an unreadable one, the part that a person can go on from.
-    pub fn salvage(&self) -> Fsm {
-        self.fsm.as_deref().cloned().or_else(|| fsm::read_partial(&self.text)).unwrap_or_default()
-    }
-
-    pub fn errors(&self) -> impl Iterator<Item = &Problem> {
-        self.problems.iter().filter(|problem| problem.error)
-    }
 }
 
 impl Generation {
@@ -171,12 +67,14 @@ impl Generation {
     pub fn record_reply(&mut self, question: Question, reply: Reply) {
         let Question { purpose, parent, chat } = question;
         let text = normalize(&reply.text);
-        let exchange = Some(Exchange { purpose, prompt: chat.messages, reply });
+        let exchange = Exchange { purpose, prompt: chat.messages, reply };
         self.steps.push(if purpose.makes_machine() {
             let text = fsm::json_in_reply(&text);
-            Step::Machine(MachineStep::checked(exchange, text, self.settings.rules))
+            Step::Machine(MachineStep::checked(Some(exchange), text, self.settings.rules))
+        } else if purpose == Purpose::DraftSketch {
+            Step::Sketch(SketchStep { exchange, text: longest_block(&text).into() })
         } else {
-            let source = source_in_reply(&text);
+            let (exchange, source) = (Some(exchange), source_in_reply(&text));
             Step::Contract(Box::new(ContractStep { exchange, parent, source, analysis: None }))
         });
     }
@@ -268,6 +166,13 @@ impl Generation {
     pub fn machine(&self) -> Option<&MachineStep> {
         self.machines().rev().map(|(_, machine)| machine).min_by_key(|machine| {
             (machine.exchange.is_some(), machine.fsm.is_none(), machine.errors().count())
+        })
+    }
+
+    pub fn sketch(&self) -> Option<&SketchStep> {
+        self.steps.iter().find_map(|step| match step {
+            Step::Sketch(sketch) => Some(sketch),
+            _ => None,
         })
     }
 

@@ -15,17 +15,24 @@ pub const MAX_FEEDBACK: u8 = 5;
 #[serde(rename_all = "kebab-case")]
 pub enum Method {
     Direct,
+    Cml,
+    Icontractml,
+    Mealy,
     Fsm,
     #[default]
     FsmScg,
 }
 
 impl Method {
-    pub const ALL: [Self; 3] = [Self::FsmScg, Self::Fsm, Self::Direct];
+    pub const ALL: [Self; 6] =
+        [Self::Direct, Self::Cml, Self::Icontractml, Self::Mealy, Self::Fsm, Self::FsmScg];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Direct => "direct",
+            Self::Cml => "cml",
+            Self::Icontractml => "icontractml",
+            Self::Mealy => "mealy",
             Self::Fsm => "fsm",
             Self::FsmScg => "fsm-scg",
         }
@@ -34,13 +41,17 @@ impl Method {
     pub fn summary(self) -> &'static str {
         match self {
             Self::Direct => "The contract alone, with no machine and no repairs.",
+            Self::Cml => "A model in the Contract Modeling Language, then the contract.",
+            Self::Icontractml => "Participants, assets and transactions, then the contract.",
+            Self::Mealy => "A plain Mealy machine, unchecked, then the contract.",
             Self::Fsm => "A checked machine, then the contract, with no repairs to the code.",
             Self::FsmScg => "A checked machine, then the contract, repaired with solc and Slither.",
         }
     }
 
+    /// Whether it goes through a SmartFSM.
     pub fn uses_machine(self) -> bool {
-        self != Self::Direct
+        matches!(self, Self::Fsm | Self::FsmScg)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Finds the Solidity in a model's reply.
+//! Finds the code in a model's reply.
 
 const DECLARATIONS: [&str; 4] = ["contract ", "abstract contract ", "interface ", "library "];
 const OPENINGS: [&str; 3] = ["// SPDX", "pragma ", "import "];
@@ -15,6 +15,11 @@ pub fn source_in_reply(reply: &str) -> String {
         None => unfenced_source(reply),
     };
     if source.is_empty() { String::new() } else { format!("{source}\n") }
+}
+
+/// The longest code block of a reply, or all of a reply that has none.
+pub fn longest_block(reply: &str) -> &str {
+    fenced_blocks(reply).into_iter().max_by_key(|block| block.len()).unwrap_or(reply).trim()
 }
 
 fn starts_a_line(text: &str, openings: &[&str]) -> bool {

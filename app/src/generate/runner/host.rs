@@ -37,7 +37,7 @@ impl Runner {
     async fn ask(self, question: Question) {
         let purpose = question.purpose;
         self.live.begin(Some(purpose));
-        if !purpose.makes_machine() {
+        if purpose.makes_contract() {
             self.workspace.layout.tab.set(Tab::Contract);
         }
         let outcome = api::chat(&question.chat, |event| {

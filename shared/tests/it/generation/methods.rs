@@ -15,6 +15,26 @@ fn direct_writes_once_and_never_repairs() {
 }
 
 #[test]
+fn a_baseline_writes_the_code_from_its_own_notation() {
+    let notations = [
+        (Method::Cml, "Contract Modeling Language"),
+        (Method::Icontractml, "iContractML"),
+        (Method::Mealy, "Mealy machine"),
+    ];
+    for (method, notation) in notations {
+        let mut generation = start(method.name().parse().unwrap(), 3);
+        assert!(last_message(&generation).contains(notation));
+        answer(&mut generation, DraftSketch, "Sure:\n```\nparty Buyer\n```\nAnything else?");
+        let prompt = last_message(&generation);
+        assert!(prompt.contains(notation) && prompt.contains("An escrow."));
+        assert!(prompt.ends_with("```\nparty Buyer\n```"), "{prompt}");
+        revise(&mut generation, WriteContract, broken());
+        assert_eq!(generation.next(), Next::Done);
+        assert_eq!(serde_json::to_value(method).unwrap(), method.name());
+    }
+}
+
+#[test]
 fn fsm_repairs_the_machine_but_not_the_code() {
     let mut generation = start(Method::Fsm, 1);
     answer(&mut generation, DraftMachine, ISOLATED);

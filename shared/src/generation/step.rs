@@ -1,0 +1,128 @@
+//! The kinds of step that a generation records.
+
+use serde::{Deserialize, Serialize};
+
+use crate::check::{Rules, check_text};
+use crate::fsm::{self, Fsm};
+use crate::wire::{Analysis, Failure, Message, Reply};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "step", rename_all = "kebab-case")]
+pub enum Step {
+    Machine(MachineStep),
+    Sketch(SketchStep),
+    Contract(Box<ContractStep>),
+    Failure(FailureStep),
+    /// A person asked for one more round of repairs.
+    AnotherRound,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MachineStep {
+    /// Absent when a person supplied or approved the machine.
+    pub exchange: Option<Exchange>,
+    pub text: String,
+    /// Absent when the text cannot be read.
+    pub fsm: Option<Box<Fsm>>,
+    pub problems: Vec<Problem>,
+}
+
+/// A baseline's model of the contract, in its own notation. Nothing checks it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SketchStep {
+    pub exchange: Exchange,
+    pub text: String,
+}
+
+/// A diagnostic as it is stored: without places and repairs, which are worked out again.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Problem {
+    pub error: bool,
+    pub code: String,
+    pub message: String,
+    pub help: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ContractStep {
+    /// Absent when a person edited the source.
+    pub exchange: Option<Exchange>,
+    /// The step whose source this one was made from.
+    pub parent: Option<usize>,
+    pub source: String,
+    /// Absent until this very source has been analysed.
+    pub analysis: Option<Analysis>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FailureStep {
+    /// What the model was asked; absent when an analysis failed.
+    pub purpose: Option<Purpose>,
+    pub failure: Failure,
+    /// What had arrived of the reply.
+    pub partial: String,
+    pub retried: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Exchange {
+    pub purpose: Purpose,
+    pub prompt: Vec<Message>,
+    pub reply: Reply,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Purpose {
+    DraftMachine,
+    RepairMachine,
+    DraftSketch,
+    WriteContract,
+    FixErrors,
+    FillGaps,
+    FixFindings,
+}
+
+impl Purpose {
+    pub fn makes_machine(self) -> bool {
+        matches!(self, Self::DraftMachine | Self::RepairMachine)
+    }
+
+    pub fn makes_contract(self) -> bool {
+        !self.makes_machine() && self != Self::DraftSketch
+    }
+}
+
+impl Step {
+    pub fn exchange(&self) -> Option<&Exchange> {
+        match self {
+            Self::Machine(step) => step.exchange.as_ref(),
+            Self::Sketch(step) => Some(&step.exchange),
+            Self::Contract(step) => step.exchange.as_ref(),
+            Self::Failure(_) | Self::AnotherRound => None,
+        }
+    }
+}
+
+impl MachineStep {
+    pub(super) fn checked(exchange: Option<Exchange>, text: &str, rules: Rules) -> Self {
+        let document = check_text(text, rules);
+        let problems = document.diagnostics.iter().map(|diagnostic| Problem {
+            error: diagnostic.is_error(),
+            code: diagnostic.code.to_string(),
+            message: diagnostic.message.clone(),
+            help: diagnostic.help.clone(),
+        });
+        let problems = problems.collect();
+        Self { exchange, text: text.into(), fsm: document.fsm.map(Box::new), problems }
+    }
+
+    /// The machine or, of an unreadable one, the part that a person can go on from.
+    pub fn salvage(&self) -> Fsm {
+        self.fsm.as_deref().cloned().or_else(|| fsm::read_partial(&self.text)).unwrap_or_default()
+    }
+
+    pub fn errors(&self) -> impl Iterator<Item = &Problem> {
+        self.problems.iter().filter(|problem| problem.error)
+    }
+}
