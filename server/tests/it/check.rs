@@ -1,32 +1,19 @@
 //! `fsm-scg check`, through the real command.
 
 use std::fs;
-use std::io::Write;
 use std::path::Path;
-use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 use shared::exchange::{Format, export};
 use shared::fsm;
 
-const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
+use crate::command::{ROOT, run};
 
 /// The exit status, and stdout followed by stderr.
 fn check(arguments: &str, stdin: &str) -> (i32, String) {
-    let mut child = Command::new(env!("CARGO_BIN_EXE_fsm-scg"))
-        .current_dir(ROOT)
-        .arg("check")
-        .args(arguments.split(' '))
-        .env_remove("CLICOLOR_FORCE")
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    child.stdin.take().unwrap().write_all(stdin.as_bytes()).unwrap();
-    let output = child.wait_with_output().unwrap();
-    let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-    (output.status.code().unwrap(), printed)
+    let arguments: Vec<_> = ["check"].into_iter().chain(arguments.split(' ')).collect();
+    let finished = run(&arguments, stdin);
+    (finished.status, finished.stdout + &finished.stderr)
 }
 
 fn case(name: &str) -> String {
