@@ -4,7 +4,14 @@ use super::solc::OWN_FILE;
 
 pub fn tidy(description: &str) -> String {
     let lines: Vec<_> = description.trim().lines().map(str::trim_end).collect();
-    sort_lists(&lines).join("\n").replace(&format!("({OWN_FILE}#"), "(line ").replace('\t', "  ")
+    let sorted = sort_lists(&lines).join("\n").replace('\t', "  ");
+    let own_place = format!("({OWN_FILE}#");
+    let mut pieces = sorted.split(&own_place);
+    let start = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(start, |text, piece| {
+        let is_range = piece.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with('-');
+        text + if is_range { "(lines " } else { "(line " } + piece
+    })
 }
 
 /// Slither prints its lists in the order of Python's sets, which varies.
@@ -34,7 +41,7 @@ mod tests {
     fn list_items_follow_the_source_and_keep_their_children() {
         let printed = "In f (Contract.sol#3-12):\n\tCalls:\n\t- a (Contract.sol#10)\n\t\t- x\n\
                        \t- b (Contract.sol#9)\n\tWrites:\n\t- c (Contract.sol#4)\n";
-        let tidied = "In f (line 3-12):\n  Calls:\n  - b (line 9)\n  - a (line 10)\n    - x\n  \
+        let tidied = "In f (lines 3-12):\n  Calls:\n  - b (line 9)\n  - a (line 10)\n    - x\n  \
                       Writes:\n  - c (line 4)";
         assert_eq!(super::tidy(printed), tidied);
     }

@@ -40,7 +40,7 @@ struct Check {
 
 impl Check {
     fn new(name: &str, found: Result<String, String>, fix: &str) -> Self {
-        let (ok, (Ok(detail) | Err(detail))) = (found.is_ok(), found);
+        let (ok, Ok(detail) | Err(detail)) = (found.is_ok(), found);
         Self { name: name.into(), ok, detail, fix: (!ok).then(|| fix.into()) }
     }
 }

@@ -21,7 +21,7 @@ from crytic_compile.platform.solc_standard_json import SolcStandardJson
 from crytic_compile.utils.naming import Filename
 from slither import Slither
 from slither.detectors import all_detectors
-from slither.detectors.abstract_detector import AbstractDetector, DetectorClassification
+from slither.detectors.abstract_detector import DetectorClassification
 
 Json = dict[str, Any]
 
@@ -33,9 +33,7 @@ IMPACTS = (DetectorClassification.HIGH, DetectorClassification.MEDIUM, DetectorC
 DETECTORS = [
     detector
     for detector in vars(all_detectors).values()
-    if isinstance(detector, type)
-    and issubclass(detector, AbstractDetector)
-    and detector.IMPACT in IMPACTS
+    if getattr(detector, "IMPACT", None) in IMPACTS
 ]
 
 

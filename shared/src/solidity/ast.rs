@@ -67,6 +67,23 @@ impl<'a> Node<'a> {
         self.get("parameters").list("parameters")
     }
 
+    pub fn results(self) -> impl Iterator<Item = Self> + use<'a> {
+        self.get("returnParameters").list("parameters")
+    }
+
+    pub fn is_read_only(self) -> bool {
+        matches!(self.string("stateMutability"), "view" | "pure")
+    }
+
+    /// The `a` of `a[i].b`.
+    pub fn root(self) -> Self {
+        match self.kind() {
+            "IndexAccess" => self.get("baseExpression").root(),
+            "MemberAccess" => self.get("expression").root(),
+            _ => self,
+        }
+    }
+
     pub fn parameter_types(self) -> Vec<String> {
         self.parameters().map(Self::type_name).collect()
     }

@@ -28,7 +28,7 @@ fn needs_no_more(function: Node, body: &str, results: &[Term]) -> bool {
     let is_left_to_do =
         LEFT_TO_DO.iter().any(|word| remarks.contains(word) && !lower_code.contains(word));
     let has_statements = function.get("body").list("statements").next().is_some();
-    let has_results = function.get("returnParameters").list("parameters").next().is_some();
+    let has_results = function.results().next().is_some();
     let mutability = function.string("stateMutability");
     match (function.function_name(), mutability) {
         _ if body.is_empty() => false,

@@ -8,7 +8,11 @@ use super::walk::Walker;
 impl<'a> Walker<'a> {
     pub(super) fn evaluate(&mut self, node: Node<'a>) -> Term {
         let term = self.locate(node);
-        if term.origin == Origin::Storage && self.overwritten.contains(&term.text) {
+        let is_copy = |root: Node| self.is_local(root) && !root.type_id().contains("_storage");
+        if term.origin == Origin::Storage
+            && self.overwritten.contains(&term.text)
+            && !is_copy(node.root())
+        {
             return Term::new(&format!("{}'", term.text), Origin::Computed);
         }
         term
@@ -57,6 +61,10 @@ impl<'a> Walker<'a> {
             Some(other) => Term::new(other.name(), Origin::Computed),
             None => self.frame.locals.get(&local_id(node)).cloned().unwrap_or_else(Term::unknown),
         }
+    }
+
+    fn is_local(&self, node: Node) -> bool {
+        node.kind() == "Identifier" && self.program.referenced(node).is_none()
     }
 
     fn member(&mut self, node: Node<'a>) -> Term {
@@ -126,13 +134,8 @@ impl<'a> Walker<'a> {
             let parts = target.list("components").filter_map(Node::present);
             return parts.for_each(|part| self.write(part, None));
         }
-        let mut root = target;
-        while let Some(base) =
-            root.get("baseExpression").present().or(root.get("expression").present())
-        {
-            root = base;
-        }
-        let is_local = root.kind() == "Identifier" && self.program.referenced(root).is_none();
+        let root = target.root();
+        let is_local = self.is_local(root);
         if is_local && root.id() == target.id() {
             let known = value.filter(|_| self.branch_depth == 0);
             self.frame.locals.insert(local_id(root), known.unwrap_or_else(Term::unknown));
@@ -209,8 +212,7 @@ impl<'a> Walker<'a> {
         });
         let mut frame = self.enter(function, receiver.into_iter().chain(ordered).collect());
         self.require(&frame.required);
-        let is_single = frame.results.len() == 1
-            && function.get("returnParameters").list("parameters").count() == 1;
+        let is_single = frame.results.len() == 1 && function.results().count() == 1;
         frame.results.pop().filter(|result| is_single && result.is_informative())
     }
 

@@ -80,7 +80,7 @@ impl<'a> Walker<'a> {
         function.list("modifiers").for_each(|invocation| self.modifier(invocation));
         self.statement(function.get("body"));
         if self.frame.returned.is_never() {
-            let named = function.get("returnParameters").list("parameters");
+            let named = function.results();
             let assigned = named.filter_map(|result| self.frame.locals.get(&result.id()).cloned());
             self.frame.results.extend(assigned.collect::<Vec<_>>());
         }
@@ -205,8 +205,12 @@ impl<'a> Walker<'a> {
 
     /// Assembly is not read: it may do anything, including to end the call.
     fn assembly(&mut self, node: Node<'a>) {
-        self.effects.push(Term::unknown().text);
+        let Some(function) = self.stack.last().copied() else { return };
+        if !function.is_read_only() {
+            self.effects.push(Term::unknown().text);
+        }
         self.frame.locals.retain(|_, term| term.origin != Origin::Constant);
+        self.frame.locals.extend(function.results().map(|result| (result.id(), Term::unknown())));
         if self.program.text(node).contains("return(") {
             self.perhaps(|walker| walker.frame.returned = Condition::default());
         }

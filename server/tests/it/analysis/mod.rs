@@ -1,0 +1,64 @@
+//! Analysis, against the real solc and Slither.
+
+mod commands;
+mod compiling;
+mod findings;
+mod outlines;
+mod regressions;
+#[cfg(target_os = "linux")]
+mod workers;
+
+use std::sync::LazyLock;
+
+use server::analysis::Analyzer;
+use server::tools::Tools;
+use shared::wire::{Analysis, AnalysisRequest, Contract, Failure};
+use tokio::runtime::Runtime;
+
+/// Workers belong to the runtime that started them, so these tests share one.
+static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| Runtime::new().unwrap());
+static ANALYZER: LazyLock<Analyzer> = LazyLock::new(|| Analyzer::new(Tools::locate().unwrap()));
+
+fn request(source: &str) -> AnalysisRequest {
+    AnalysisRequest { source: source.into(), artifacts: false }
+}
+
+fn try_analyze(analyzer: &Analyzer, source: &str) -> Result<Analysis, Failure> {
+    RUNTIME.block_on(analyzer.analyze(request(source)))
+}
+
+fn analyze(source: &str) -> Analysis {
+    try_analyze(&ANALYZER, source).unwrap()
+}
+
+#[track_caller]
+fn compiled(source: &str) -> Analysis {
+    let analysis = analyze(source);
+    assert!(analysis.compiles, "{:#?}\n{source}", analysis.messages);
+    analysis
+}
+
+#[track_caller]
+fn contract(source: &str) -> Contract {
+    compiled(source).main_contract(None).unwrap().clone()
+}
+
+fn case_path(name: &str) -> String {
+    format!("{}/../cases/{name}.sol", env!("CARGO_MANIFEST_DIR"))
+}
+
+fn case(name: &str) -> String {
+    std::fs::read_to_string(case_path(name)).unwrap()
+}
+
+fn detectors(analysis: &Analysis) -> Vec<&str> {
+    let findings = analysis.findings().unwrap_or_else(|| panic!("{:?}", analysis.security));
+    findings.iter().map(|finding| finding.detector.as_str()).collect()
+}
+
+/// Each function calls the next twice, which takes Slither time that doubles with each level.
+fn call_tree(levels: usize) -> String {
+    let level = |n| format!("function f{n}() public {{ f{0}(); x++; f{0}(); }}\n", n + 1);
+    let functions: String = (0..levels).map(level).collect();
+    format!("contract Tree {{ uint x;\n{functions} function f{levels}() public {{ x++; }} }}")
+}
