@@ -9,7 +9,7 @@ mod slither;
 mod solc;
 mod worker;
 
-use std::path::Path;
+use std::ffi::OsString;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -26,6 +26,7 @@ use self::worker::{Fault, Launch, Pool};
 use crate::tools::{Report, ToolSet, Tools};
 
 const SOLC_WORKER: &str = include_str!("../../tools/analysis/solc_worker.js");
+const SOLC_CALLS: &str = include_str!("../../tools/analysis/solc_calls.js");
 const SLITHER_WORKER: &str = include_str!("../../tools/analysis/slither_worker.py");
 const WARM_UP_SOURCE: &str = "contract Counter { uint count; function add() public { count++; } }";
 
@@ -158,15 +159,21 @@ impl Analyzer {
         let State { tools, limits, pools, .. } = &*self.0;
         let create = async || {
             let prefix = tools.ensure(ToolSet::Analysis, progress).await?;
-            let pool = |interpreter: &str, name, text, memory_bytes| {
-                let interpreter = prefix.join(Path::new("bin").join(interpreter));
-                let script = tools.script(ToolSet::Analysis, name, text)?;
-                anyhow::Ok(Pool::new(Launch { interpreter, script, memory_bytes }))
+            let script =
+                |name, text| tools.script(ToolSet::Analysis, name, text).map(OsString::from);
+            let pool = |program, arguments| {
+                Pool::new(Launch { interpreter: prefix.join("bin").join(program), arguments })
             };
-            anyhow::Ok(Pools {
-                solc: pool("node", "solc.js", SOLC_WORKER, limits.solc_memory_bytes)?,
-                slither: pool("python", "slither.py", SLITHER_WORKER, limits.slither_memory_bytes)?,
-            })
+            let solc = vec![
+                script("solc.js", SOLC_WORKER)?,
+                limits.solc_memory_bytes.to_string().into(),
+                script("calls.js", SOLC_CALLS)?,
+            ];
+            let slither = vec![
+                script("slither.py", SLITHER_WORKER)?,
+                limits.slither_memory_bytes.to_string().into(),
+            ];
+            anyhow::Ok(Pools { solc: pool("node", solc), slither: pool("python", slither) })
         };
         let pools = pools.get_or_try_init(create).await;
         pools.map_err(|error| tool_failure(format!("The analysis tools are not ready: {error:#}")))

@@ -1,5 +1,6 @@
 //! A pool of warm processes that each answer one line of JSON with another.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::Stdio;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -39,8 +40,7 @@ enum Reply<T> {
 
 pub struct Launch {
     pub interpreter: PathBuf,
-    pub script: PathBuf,
-    pub memory_bytes: u64,
+    pub arguments: Vec<OsString>,
 }
 
 /// It grows to the number of jobs run at once, which the caller bounds.
@@ -107,8 +107,7 @@ struct Worker {
 impl Worker {
     async fn start(launch: &Launch) -> Result<Self, Fault> {
         let mut process = tools::command(&launch.interpreter)
-            .arg(&launch.script)
-            .arg(launch.memory_bytes.to_string())
+            .args(&launch.arguments)
             .env("PYTHONHASHSEED", "0")
             .current_dir("/")
             .process_group(0)

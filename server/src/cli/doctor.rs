@@ -56,7 +56,12 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let mut checks = analysis_checks(&tools).await;
     checks.extend(model_checks(&tools, &models).await);
     let is_ready = checks.iter().all(|check| check.ok);
-    let report = json!({ "ready": is_ready, "toolsDir": tools.root().display().to_string(), "checks": checks });
+    let report = json!({
+        "ready": is_ready,
+        "toolsDir": tools.root().display().to_string(),
+        "analysisDir": tools.installed(ToolSet::Analysis).map(|path| path.display().to_string()),
+        "checks": checks,
+    });
     print_report(arguments.json.then_some(report), |out| print(out, &checks, tools.root()))?;
     Ok(if is_ready { Outcome::Fine } else { Outcome::Faults })
 }

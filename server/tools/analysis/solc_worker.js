@@ -4,7 +4,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
-import { isMainThread, parentPort, Worker } from "node:worker_threads";
+import { setFlagsFromString } from "node:v8";
+import { isMainThread, parentPort, Worker, workerData } from "node:worker_threads";
 
 /** @typedef {{ compiler: string, library: string, input: object, maxDepth: number }} Job */
 
@@ -12,6 +13,8 @@ const require = createRequire(import.meta.url);
 const LIBRARY_IMPORT = /^@openzeppelin\/contracts(?:@\d[\d.]*)?\/(.+\.sol)$/;
 const MEMORY_POLL_MS = 50;
 const STACK_MB = 8;
+/** solc's time is spread over thousands of functions, too thinly for V8's default to notice. */
+const EARLY_OPTIMISING = "--wasm-tiering-budget=100000";
 
 /** @type {Map<string, Set<string>>} */
 const libraryFiles = new Map();
@@ -70,10 +73,17 @@ function compile({ compiler, library, input, maxDepth }) {
   }
 }
 
-/** @param {number} memoryBytes */
-function supervise(memoryBytes) {
-  const resourceLimits = { stackSizeMb: STACK_MB };
-  const thread = new Worker(new URL(import.meta.url), { resourceLimits, stdout: true });
+/**
+ * @param {number} memoryBytes
+ * @param {string} callsScript Where `solc_calls.js` was installed.
+ */
+function supervise(memoryBytes, callsScript) {
+  setFlagsFromString(EARLY_OPTIMISING);
+  const thread = new Worker(new URL(import.meta.url), {
+    resourceLimits: { stackSizeMb: STACK_MB },
+    stdout: true,
+    workerData: callsScript,
+  });
   const stop = () => process.kill(process.pid, "SIGKILL");
   /** @type {NodeJS.Timeout | undefined} */
   let watch;
@@ -96,8 +106,11 @@ function supervise(memoryBytes) {
 }
 
 if (isMainThread) {
-  supervise(Number(process.argv[2]));
+  supervise(Number(process.argv[2]), process.argv[3]);
 } else {
+  /** @type {typeof import("./solc_calls.js")} */
+  const { loadWithDirectCalls } = require(workerData);
+  await loadWithDirectCalls(require, "solc-0.8");
   parentPort?.on("message", (line) => {
     parentPort?.postMessage(JSON.stringify(compile(JSON.parse(line))));
   });

@@ -1,6 +1,10 @@
 //! Which compiler and library a source gets, and what solc is kept from doing.
 
+use std::process::Command;
+
+use serde_json::{Value, json};
 use server::analysis::{COMPILERS, MAX_SOURCE_BYTES, MAX_SYNTAX_DEPTH};
+use server::tools::ToolSet;
 use shared::text::LineIndex;
 use shared::wire::FailureKind;
 
@@ -149,6 +153,26 @@ fn the_size_of_a_source_is_limited() {
     assert!(analyze(&" ".repeat(MAX_SOURCE_BYTES)).compiles);
     let failure = try_analyze(&ANALYZER, &" ".repeat(MAX_SOURCE_BYTES + 1)).unwrap_err();
     assert_eq!(failure.kind, FailureKind::Refused);
+}
+
+/// `solc_calls.js` changes how solc is called, and must change nothing in what it gives.
+#[test]
+fn the_bytecode_is_that_of_the_stock_compiler() {
+    let source = case("escrow");
+    let request = AnalysisRequest { source: source.clone(), artifacts: true };
+    let ours = RUNTIME.block_on(ANALYZER.analyze(request)).unwrap().contracts.remove(0);
+    let input = json!({
+        "language": "Solidity",
+        "sources": { "Contract.sol": { "content": source } },
+        "settings": { "optimizer": { "enabled": true }, "outputSelection": { "*": { "*": ["evm.bytecode"] } } },
+    });
+    let prefix = Tools::locate().unwrap().installed(ToolSet::Analysis).unwrap();
+    let mut node = Command::new(prefix.join("bin/node"));
+    node.current_dir(prefix).args(["-p", "require('solc-0.8').compile(process.argv[1])"]);
+    let stock: Value =
+        serde_json::from_slice(&node.arg(input.to_string()).output().unwrap().stdout).unwrap();
+    let bytecode = &stock["contracts"]["Contract.sol"]["Escrow"]["evm"]["bytecode"]["object"];
+    assert_eq!(*bytecode, ours.artifacts.unwrap().bytecode);
 }
 
 #[test]

@@ -55,10 +55,3 @@ fn detectors(analysis: &Analysis) -> Vec<&str> {
     let findings = analysis.findings().unwrap_or_else(|| panic!("{:?}", analysis.security));
     findings.iter().map(|finding| finding.detector.as_str()).collect()
 }
-
-/// Each function calls the next twice, which takes Slither time that doubles with each level.
-fn call_tree(levels: usize) -> String {
-    let level = |n| format!("function f{n}() public {{ f{0}(); x++; f{0}(); }}\n", n + 1);
-    let functions: String = (0..levels).map(level).collect();
-    format!("contract Tree {{ uint x;\n{functions} function f{levels}() public {{ x++; }} }}")
-}

@@ -11,8 +11,12 @@ use shared::wire::{FailureKind, Security};
 
 use super::*;
 
-/// Keeps Slither busy for minutes.
-const ENDLESS_LEVELS: usize = 30;
+/// Quick to compile, but Slither's time grows with the cube of the number of functions.
+fn slow_source() -> String {
+    let function =
+        |n| format!("function f{n}(uint a) internal {{ require(a > x); x += a; y = x; }}");
+    format!("contract A {{ uint x; uint y; {} }}", (0..600).map(function).collect::<String>())
+}
 
 struct Process {
     id: i32,
@@ -125,8 +129,7 @@ fn workers_are_reused_bounded_replaced_when_killed_and_ended_with_their_analyzer
 fn an_abandoned_job_is_stopped_and_its_answer_goes_to_no_other() {
     let watched = Watched::new(|_| {});
     let analyzer = watched.analyzer.clone();
-    let job =
-        RUNTIME.spawn(async move { analyzer.analyze(request(&call_tree(ENDLESS_LEVELS))).await });
+    let job = RUNTIME.spawn(async move { analyzer.analyze(request(&slow_source())).await });
     wait_until(|| watched.workers("slither.py").iter().any(is_analysing));
     job.abort();
     wait_until(|| watched.workers("slither.py").is_empty());
@@ -136,7 +139,7 @@ fn an_abandoned_job_is_stopped_and_its_answer_goes_to_no_other() {
 #[test]
 fn no_worker_outlives_a_killed_program() {
     let file = tempfile::NamedTempFile::new().unwrap();
-    fs::write(&file, call_tree(ENDLESS_LEVELS)).unwrap();
+    fs::write(&file, slow_source()).unwrap();
     RUNTIME.block_on(ANALYZER.warm(&|_| {})).unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_fsm-scg"));
     let mut program =
@@ -157,7 +160,7 @@ fn no_worker_outlives_a_killed_program() {
 #[test]
 fn slither_past_its_time_is_stopped_and_is_not_clean() {
     let watched = Watched::new(|limits| limits.slither_time = Duration::from_millis(300));
-    let reason = watched.reason_not_analysed(&call_tree(ENDLESS_LEVELS));
+    let reason = watched.reason_not_analysed(&slow_source());
     assert_eq!(reason, "Slither timed out after 0.3 s.");
     wait_until(|| watched.workers("slither.py").is_empty());
 }
@@ -165,7 +168,7 @@ fn slither_past_its_time_is_stopped_and_is_not_clean() {
 #[test]
 fn slither_past_its_memory_is_not_clean() {
     let watched = Watched::new(|limits| limits.slither_memory_bytes = 1 << 20);
-    let reason = watched.reason_not_analysed(&call_tree(ENDLESS_LEVELS));
+    let reason = watched.reason_not_analysed(&slow_source());
     assert_eq!(reason, "Slither needed more than 1 MiB.");
 }
 
@@ -182,7 +185,7 @@ fn solc_past_its_time_or_memory_gives_no_verdict() {
         (Watched::new(|limits| limits.solc_time = Duration::ZERO), "solc timed out after 0 s."),
         (Watched::new(|limits| limits.solc_memory_bytes = 1 << 20), "solc needed more than 1 MiB."),
     ] {
-        let failure = try_analyze(&watched.analyzer, &call_tree(200)).unwrap_err();
+        let failure = try_analyze(&watched.analyzer, &slow_source()).unwrap_err();
         assert_eq!(failure, Failure::new(FailureKind::Refused, message));
         wait_until(|| watched.workers("solc.js").is_empty());
     }
