@@ -12,7 +12,8 @@ import { isMainThread, parentPort, Worker, workerData } from "node:worker_thread
 const require = createRequire(import.meta.url);
 const LIBRARY_IMPORT = /^@openzeppelin\/contracts(?:@\d[\d.]*)?\/(.+\.sol)$/;
 const MEMORY_POLL_MS = 50;
-const STACK_MB = 8;
+/** Ample for the deepest tree that is accepted. Far deeper ones overflow it, and so fail fast. */
+const STACK_MB = 1.5;
 /** solc's time is spread over thousands of functions, too thinly for V8's default to notice. */
 const EARLY_OPTIMISING = "--wasm-tiering-budget=100000";
 

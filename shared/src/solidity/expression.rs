@@ -8,11 +8,12 @@ use super::walk::Walker;
 impl<'a> Walker<'a> {
     pub(super) fn evaluate(&mut self, node: Node<'a>) -> Term {
         let term = self.locate(node);
-        let is_copy = |root: Node| self.is_local(root) && !root.type_id().contains("_storage");
-        if term.origin == Origin::Storage
-            && self.overwritten.contains(&term.text)
-            && !is_copy(node.root())
-        {
+        // A copy in a local variable keeps the value that it was given.
+        let reads_storage = |root: Node| {
+            root.kind() == "Identifier"
+                && (!self.is_local(root) || root.type_id().contains("_storage"))
+        };
+        if self.overwritten.contains(&term.text) && reads_storage(node.root()) {
             return Term::new(&format!("{}'", term.text), Origin::Computed);
         }
         term
