@@ -9,10 +9,10 @@ import { Annotation, Compartment, EditorState, type Extension } from "@codemirro
 import { StateEffect, StateField } from "@codemirror/state";
 import { Decoration, EditorView, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
 import { solidity } from "@replit/codemirror-lang-solidity";
-import { theme } from "./code-theme.ts";
+import { hangingIndent, theme } from "./code-theme.ts";
 
 const languages: Record<string, Extension> = {
-  json: [json(), EditorView.lineWrapping],
+  json: [json(), EditorView.lineWrapping, hangingIndent],
   solidity: [solidity, indentUnit.of("    ")],
   plain: EditorView.lineWrapping,
 };

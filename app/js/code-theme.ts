@@ -47,4 +47,9 @@ const frame = EditorView.theme({
   ".cm-collapsedLines": { background: "var(--surface-sunken)", color: "var(--text-muted)" },
 });
 
+/** A wrapped line goes on further in than a transition's keys, so the nesting stays clear. */
+export const hangingIndent: Extension = EditorView.theme({
+  ".cm-content .cm-line": { textIndent: "12ch hanging" },
+});
+
 export const theme: Extension = [frame, syntaxHighlighting(colours)];

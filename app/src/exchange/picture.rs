@@ -22,17 +22,17 @@ pub async fn png_url(svg: &str) -> Result<String, JsValue> {
     let scale = PNG_SCALE
         .min(MAX_PNG_SIDE / width.max(height))
         .min((MAX_PNG_PIXELS / (width * height)).sqrt());
+    let (width, height) = ((width * scale).round(), (height * scale).round());
     let canvas: HtmlCanvasElement = document().create_element("canvas")?.unchecked_into();
-    canvas.set_width((width * scale) as u32);
-    canvas.set_height((height * scale) as u32);
+    canvas.set_width(width as u32);
+    canvas.set_height(height as u32);
     let context: CanvasRenderingContext2d =
         canvas.get_context("2d")?.ok_or(JsValue::NULL)?.unchecked_into();
     context.draw_image_with_html_image_element_and_dw_and_dh(
         &image,
         0.0,
         0.0,
-        width * scale,
-        height * scale,
+width, height
     )?;
     canvas
         .to_data_url()

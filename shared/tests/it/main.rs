@@ -1,6 +1,7 @@
 //! Integration tests of the domain, in one binary to save link time.
 
 mod diagram;
+mod drafts;
 mod examples;
 mod exchange;
 mod generation;

@@ -1,0 +1,86 @@
+// axe on every tab and dialog, in both themes and at both widths.
+import { AxeBuilder } from "@axe-core/playwright";
+import type { Page } from "@playwright/test";
+import { expect, test } from "../support/fixtures.ts";
+import { Editor, PHONE, readCase } from "../support/page.ts";
+
+const faulty = {
+  ...JSON.parse(readCase("isolated-state.json")),
+  events: ["Paid", "Confirmed", "Returned", "Unused"],
+  properties: [{ kind: "canFinish" }, { kind: "onlyAfter", a: { action: "refund" }, b: { action: "confirm" } }],
+  traces: [true, false].map((accept) => ({ actions: ["pay", "confirm"], accept })),
+};
+
+/** Checks the screen as it stands, and then only its colours in the other theme. */
+async function audit(page: Page, screen: string): Promise<void> {
+  for (const colorScheme of ["light", "dark"] as const) {
+    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
+    const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
+    const { violations } = await (colorScheme === "dark" ? axe.withTags("cat.color").disableRules("color-contrast-enhanced") : axe).analyze();
+    const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+    const found = serious.flatMap(({ id, nodes }) => nodes.map((it) => `${id}: ${it.html} ${it.failureSummary}`));
+    expect.soft(found, `${screen}, ${colorScheme}`).toEqual([]);
+    if (process.env.SCREENSHOTS) {
+      await page.screenshot({ path: `${process.env.SCREENSHOTS}/${page.viewportSize()?.width}-${colorScheme}-${screen}.png` });
+    }
+  }
+  expect.soft(await page.locator(".shell").evaluate((it) => it.scrollWidth - it.clientWidth), screen).toBe(0);
+}
+
+for (const viewport of [{ width: 1440, height: 900 }, PHONE]) {
+  test.describe(`at ${viewport.width} pixels`, () => {
+    test.use({ viewport });
+
+    test("the tabs have no serious violation", async ({ page }) => {
+      const editor = await Editor.open(page, JSON.stringify(faulty, null, 2));
+      await expect(editor.problems).toContainText("1 warning");
+      await audit(page, "diagram");
+      for (const tab of ["Contract", "JSON", "Simulate", "Inspector"]) {
+        await editor.tab(tab);
+        await audit(page, tab);
+      }
+      for (const [list, name] of [["States", "Funded"], ["Transitions out", "refund"], ["Function and event", "refund"]]) {
+        await editor.inspect(list, name);
+        await audit(page, list);
+      }
+      await editor.tab("Properties");
+      await audit(page, "Properties");
+      await editor.button("Play on the diagram").click();
+      await editor.expectMark(editor.canvas.state("Refunded"), "current");
+      await audit(page, "counterexample");
+      await editor.tab("JSON");
+      await editor.code.press("ControlOrMeta+Home");
+      await page.keyboard.type("{");
+      await editor.tab("Inspector");
+      await audit(page, "broken");
+      await editor.pane("Generate");
+      await audit(page, "Generate");
+    });
+
+    test("the menu and dialogs have no serious violation", async ({ page }) => {
+      const editor = await Editor.open(page);
+      await editor.tab("Inspector");
+      await editor.setName("Contract name", "Changed");
+      await editor.draftName.click();
+      await audit(page, "menu");
+      await page.keyboard.press("Escape");
+      const dialogs = [
+        ...(["Examples", "Import", "Export"] as const).map((name) => [name, () => editor.command(name)] as const),
+        ...["Rename", "History", "Delete"].map((name) => [name, () => editor.draftsMenu(name)] as const),
+      ];
+      for (const [name, open] of dialogs) {
+        await open();
+        await editor.dialog.waitFor();
+        await audit(page, name);
+        await page.keyboard.press("Escape");
+      }
+    });
+  });
+}
+
+test("the chosen theme outlasts a reload", async ({ page }) => {
+  const editor = await Editor.open(page);
+  await editor.button("Use the dark theme").click();
+  await page.reload();
+  await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
+});
