@@ -49,7 +49,7 @@ const frame = EditorView.theme({
 
 /** A wrapped line goes on further in than a transition's keys, so the nesting stays clear. */
 export const hangingIndent: Extension = EditorView.theme({
-  ".cm-content .cm-line": { textIndent: "12ch hanging" },
+  ".cm-content .cm-line, .cm-deletedLine": { textIndent: "12ch hanging" },
 });
 
 export const theme: Extension = [frame, syntaxHighlighting(colours)];

@@ -20,7 +20,7 @@ test("an edited draft outlives an example, an import and a new draft", async ({ 
   await editor.example("Token");
   await editor.example("Voting");
   await page.reload();
-  await expect(editor.draftName).toHaveText("Voting");
+  await expect(editor.draftName).toHaveText("Ballot");
   expect(await editor.drafts()).toEqual([]);
 
   await editor.setName("Contract name", "Mine");

@@ -47,12 +47,17 @@ test("the inspector edits all five sections, and references follow a rename", as
   await editor.setName("Name", "Deposited");
   await editor.button("Add parameter").click();
   await editor.field("Type").fill("uint256");
+  await back();
+  await editor.button("Add a variable").click();
+  await expect(editor.field("Name")).toBeFocused();
+  await page.keyboard.type("deadline");
+  await page.reload();
 
   const transition = { action: "deposit", trigger: "Deposited", target: "Paid up" };
   expect(await editor.machine()).toMatchObject({
     contractName: "Sale",
     states: [{ transitions: [{ ...transition, guard: "msg.value == cost", before: "deadline" }] }, {}, {}, {}],
-    variables: [{}, {}, { name: "cost", initialValue: "100000000000000000000001" }],
+    variables: [{}, {}, { name: "cost", initialValue: "100000000000000000000001" }, { name: "deadline" }],
     functions: [{ name: "deposit", payable: true, callers: ["buyer"] }, {}, {}],
     events: [{ name: "Deposited", parameters: [{ type: "uint256" }] }, "Confirmed", "Returned"],
   });
@@ -61,10 +66,12 @@ test("the inspector edits all five sections, and references follow a rename", as
 test("broken JSON keeps the last diagram, and no other view can overwrite it", async ({ page }) => {
   const editor = await Editor.open(page, escrow);
   await editor.tab("JSON");
+  const frame = await editor.canvas.surface.boundingBox();
   await editor.typeInJson("initialState", 0, " [oops");
   await expect(page.getByText("This is the last valid diagram.")).toBeVisible();
   await expect(editor.problems).toContainText("not valid JSON");
   await expect(editor.code.locator(".cm-lintRange-error, .cm-lintPoint-error")).toHaveCount(1);
+  expect(await editor.canvas.surface.boundingBox()).toEqual(frame);
   await editor.canvas.state("Funded").click();
   await page.keyboard.press("Delete");
   await editor.tab("Inspector");
@@ -154,7 +161,7 @@ test("editing, examples and export go on with the server stopped", async ({ page
   await editor.typeInJson("contractName", 2, "Day");
   await editor.tab("Simulate");
   await expect(editor.field("Current state")).toHaveText("Registration");
-  expect(await editor.machine()).toMatchObject({ contractName: "VotingDay" });
+  expect(await editor.machine()).toMatchObject({ contractName: "BallotDay" });
   await expect(page.getByText("Saved", { exact: true })).toBeVisible();
 });
 

@@ -1,7 +1,7 @@
 //! The open draft's earlier versions, each shown as the change that restoring it would make.
 
 use leptos::prelude::*;
-use shared::draft::Version;
+use shared::{draft::Version, fsm};
 
 use super::when;
 use crate::{
@@ -40,7 +40,8 @@ pub fn History(workspace: Workspace, open: RwSignal<bool>) -> impl IntoView {
         }
     };
     let current = workspace.draft();
-    let original = Some(current.text);
+    let texts = Memo::new(move |_| comparable([&current.text, &chosen.read().text]));
+    let is_same = move || texts.with(|[now, then]| now == then);
     let requirement = move || {
         let requirement = chosen.read().requirement.clone();
         (requirement != current.requirement).then(|| {
@@ -58,12 +59,15 @@ pub fn History(workspace: Workspace, open: RwSignal<bool>) -> impl IntoView {
                 <CodeEditor
                     label="Changes that restoring would make"
                     language=Language::Json
-                    text=Signal::derive(move || chosen.read().text.clone())
-                    original
+                    text=Signal::derive(move || texts.read()[1].clone())
+                    original=Signal::derive(move || (!is_same()).then(|| texts.read()[0].clone()))
                     read_only=true
                 />
             </div>
         </div>
+        <Show when=is_same>
+            <p class="hint">"Apart from its layout and comments, this is the machine that you have now."</p>
+        </Show>
         {requirement}
         <div class="dialog-actions">
             <p class="hint grow">"What you have now stays in the history."</p>
@@ -71,4 +75,15 @@ pub fn History(workspace: Workspace, open: RwSignal<bool>) -> impl IntoView {
         </div>
     }
     .into_any()
+}
+
+/// Without positions and routes, which would bury the real changes, if both texts can be read.
+fn comparable(texts: [&String; 2]) -> [String; 2] {
+    match texts.map(|text| fsm::read(text).fsm) {
+        [Some(now), Some(then)] => [now, then].map(|mut machine| {
+            machine.clear_drawing();
+            fsm::write(&machine)
+        }),
+        _ => texts.map(String::clone),
+    }
 }

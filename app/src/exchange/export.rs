@@ -88,7 +88,7 @@ pub fn Export() -> impl IntoView {
             </Notice>
         </Show>
         <div class="chooser">
-            <ul aria-label="Formats">{targets.map(choice).collect_view()}</ul>
+            <ul class="formats" aria-label="Formats">{targets.map(choice).collect_view()}</ul>
             <div class="card chooser-preview">{preview}</div>
         </div>
         <Show when=move || failed.get()>

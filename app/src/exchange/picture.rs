@@ -28,12 +28,7 @@ pub async fn png_url(svg: &str) -> Result<String, JsValue> {
     canvas.set_height(height as u32);
     let context: CanvasRenderingContext2d =
         canvas.get_context("2d")?.ok_or(JsValue::NULL)?.unchecked_into();
-    context.draw_image_with_html_image_element_and_dw_and_dh(
-        &image,
-        0.0,
-        0.0,
-width, height
-    )?;
+    context.draw_image_with_html_image_element_and_dw_and_dh(&image, 0.0, 0.0, width, height)?;
     canvas
         .to_data_url()
         .and_then(|url| if url.starts_with("data:image/png") { Ok(url) } else { Err(url.into()) })

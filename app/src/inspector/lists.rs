@@ -109,7 +109,8 @@ pub fn ElementList(
     let workspace = expect_context::<Workspace>();
     let elements = Memo::new(move |_| elements(&workspace.fsm.read()));
     let action = add.map(|(label, edit)| {
-        let on_press = move || _ = workspace.edit(label, vec![edit.clone()]);
+        let on_press =
+            move || _ = workspace.edit(label, vec![edit.clone()]).map(|_| super::offer_name());
         view! { <IconButton glyph=icons::PLUS class="small" label on_press /> }
     });
     let row = move |element: Element| {

@@ -70,7 +70,7 @@ pub fn FunctionForm(index: usize) -> impl IntoView {
             </div>
             {rows("Parameters", "parameter", function.part(|it| &mut it.parameters), parameter_fields)}
             {rows("Returns", "return value", function.part(|it| &mut it.returns), parameter_fields)}
-            {rows("Who may call", "caller", function.part(|it| &mut it.callers), expression_field)}
+            {rows("Who may call (anyone, if none)", "caller", function.part(|it| &mut it.callers), expression_field)}
             {rows("Only in these states", "allowed state", function.part(|it| &mut it.only_in), state)}
             <TextField label="Body" placeholder="Solidity statements (optional)" code=true multiline=true value=body />
         </div>

@@ -9,6 +9,8 @@ mod overview;
 
 use leptos::{html, prelude::*};
 use shared::fsm::{Edit, Element, Fsm};
+use wasm_bindgen::JsCast;
+use web_sys::HtmlInputElement;
 
 use crate::{
     ui::{Button, Icon, icons},
@@ -36,6 +38,8 @@ pub fn Inspector() -> impl IntoView {
         };
         (workspace.id.get(), subject)
     });
+    let leaving = window_event_listener_untyped("beforeunload", |_| commit_typed_name());
+    on_cleanup(move || leaving.remove());
     let frame = NodeRef::<html::Fieldset>::new();
     // A row that is pressed gives way to its form, so the keyboard needs a new place to go on from.
     let keep_focus = move || {
@@ -63,6 +67,25 @@ pub fn Inspector() -> impl IntoView {
             {form}
         </fieldset>
     }
+}
+
+/// A name is committed when its field loses the focus, which it may not if its form just vanishes.
+pub fn commit_typed_name() {
+    find_input(".inspector input:focus").map(|field| field.blur());
+}
+
+/// Readies the name of a new element, the first field of its form, to be typed over.
+fn offer_name() {
+    request_animation_frame(|| {
+        if let Some(field) = find_input(".inspector input") {
+            _ = field.focus();
+            field.select();
+        }
+    });
+}
+
+fn find_input(selector: &str) -> Option<HtmlInputElement> {
+    document().query_selector(selector).ok()??.dyn_into().ok()
 }
 
 fn form_for(workspace: Workspace, subject: Subject) -> AnyView {

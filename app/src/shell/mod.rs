@@ -77,7 +77,6 @@ fn DiagramPane(layout: Layout) -> impl IntoView {
             aria-label="Machine"
         >
             <div class="banners">
-                <BrokenNotice>"This is the last valid diagram."</BrokenNotice>
                 <generate::Banners />
             </div>
             <Stage />

@@ -49,6 +49,8 @@ pub fn Problems() -> impl IntoView {
         let more = (counts.get().0 + counts.get().1).saturating_sub(MAX_LISTED);
         (more > 0).then(|| view! { <li class="hint padded">{format!("{more} more will show as these are fixed.")}</li> })
     };
+    // Problems come and go with each keystroke in the JSON, and must not shake the diagram.
+    let is_steady = move || workspace.layout.tab.get() == Tab::Json;
     let set_rules = move |event| {
         workspace.rules.set(if event_target_checked(&event) {
             Rules::Paper
@@ -57,7 +59,7 @@ pub fn Problems() -> impl IntoView {
         });
     };
     view! {
-        <section class="problems" aria-label="Problems">
+        <section class="problems" class:steady=is_steady aria-label="Problems">
             <div class="problems-heading row">
                 <h2>
                     <button
@@ -81,8 +83,13 @@ pub fn Problems() -> impl IntoView {
                     "Paper's rules"
                 </label>
             </div>
-            <Show when=move || open.get() && !listed.read().is_empty()>
-                <ul>{rows} {unlisted}</ul>
+            <Show when=move || open.get()>
+                <ul>
+                    {rows} {unlisted}
+                    <li class="problems-none hint" hidden=move || !listed.read().is_empty()>
+                        "The checks run as you type."
+                    </li>
+                </ul>
             </Show>
         </section>
     }

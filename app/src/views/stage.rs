@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 
-use leptos::{ev::PointerEvent, prelude::*};
+use leptos::prelude::*;
 use shared::fsm::{Edit, Element};
-use wasm_bindgen::JsCast;
 
+use super::BrokenNotice;
 use crate::{
     diagram::{Diagram, Mark, Mode},
     explore::{PlaybackBar, Player},
+    inspector::commit_typed_name,
     workspace::Workspace,
 };
 
@@ -32,7 +33,7 @@ pub fn Stage() -> impl IntoView {
         workspace.try_edit(step_label(edits.last()), edits, None)
     });
     view! {
-        <div class="stage" on:pointerdown:capture=commit_typed_name>
+        <div class="stage" on:pointerdown:capture=|_| commit_typed_name()>
             <Diagram
                 fsm
                 selection=workspace.selection
@@ -42,15 +43,11 @@ pub fn Stage() -> impl IntoView {
                 on_fire=Callback::new(move |id| player.fire(id))
                 opened=Signal::derive(move || format!("{} {}", workspace.id.get(), workspace.replacements.get()))
             />
+            <Show when=move || mode.get() == Mode::Edit>
+                <BrokenNotice>"This is the last valid diagram."</BrokenNotice>
+            </Show>
             <PlaybackBar />
         </div>
-    }
-}
-
-/// A press here can replace the inspector's form before its field has lost the focus.
-fn commit_typed_name(_: PointerEvent) {
-    if let Ok(Some(field)) = document().query_selector(".inspector input:focus") {
-        _ = field.unchecked_into::<web_sys::HtmlElement>().blur();
     }
 }
 

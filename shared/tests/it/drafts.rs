@@ -6,7 +6,7 @@ use std::{
 };
 
 use proptest::{prelude::*, test_runner::RngSeed};
-use shared::{check::Rules, draft::*};
+use fsm_scg_shared::{check::Rules, draft::*};
 
 #[derive(Default)]
 struct Memory {
