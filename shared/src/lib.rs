@@ -8,6 +8,7 @@ pub mod exchange;
 pub mod explore;
 pub mod fsm;
 pub mod generation;
+pub mod score;
 pub mod solidity;
 pub mod text;
 pub mod wire;

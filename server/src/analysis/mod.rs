@@ -7,7 +7,7 @@ mod limits;
 mod pragma;
 mod slither;
 mod solc;
-mod worker;
+pub mod worker;
 
 use std::ffi::OsString;
 use std::sync::Arc;
@@ -188,7 +188,8 @@ impl Analyzer {
     }
 }
 
-fn explain(tool: &str, fault: &Fault, time: Duration, memory_bytes: u64) -> String {
+/// A sentence on why a worker gave no result.
+pub fn explain(tool: &str, fault: &Fault, time: Duration, memory_bytes: u64) -> String {
     match fault {
         Fault::Crashed(cause) => {
             format!("{tool} failed on this source ({}).", cause.lines().next().unwrap_or_default())

@@ -14,6 +14,10 @@ const MAX_INPUT_BYTES: u64 = 16 << 20;
 
 /// The normalized text of a UTF-8 file, or of stdin when the path is `-`.
 pub fn read_text(path: &Path) -> anyhow::Result<String> {
+    read_text_up_to(path, MAX_INPUT_BYTES)
+}
+
+pub fn read_text_up_to(path: &Path, max_bytes: u64) -> anyhow::Result<String> {
     let name = path.display();
     let source: Box<dyn Read> = if path == Path::new("-") {
         Box::new(io::stdin())
@@ -21,9 +25,9 @@ pub fn read_text(path: &Path) -> anyhow::Result<String> {
         Box::new(File::open(path).with_context(|| format!("cannot open {name}"))?)
     };
     let mut bytes = Vec::new();
-    let mut limited = source.take(MAX_INPUT_BYTES + 1);
+    let mut limited = source.take(max_bytes + 1);
     limited.read_to_end(&mut bytes).with_context(|| format!("cannot read {name}"))?;
-    ensure!(limited.limit() > 0, "{name} is larger than {} MiB", MAX_INPUT_BYTES >> 20);
+    ensure!(limited.limit() > 0, "{name} is larger than {} MiB", max_bytes >> 20);
     let text = String::from_utf8(bytes)
         .with_context(|| format!("{name} is not UTF-8 text; save it as UTF-8"))?;
     Ok(shared::text::normalize(&text))

@@ -5,10 +5,10 @@ mod check;
 mod doctor;
 mod export;
 mod generate;
-mod input;
-mod progress;
+pub mod input;
+pub mod progress;
 mod serve;
-mod snippet;
+pub mod snippet;
 
 use std::process::ExitCode;
 
@@ -43,13 +43,18 @@ enum Command {
 
 /// How a command that could run came out. One that could not returns an error.
 #[derive(Clone, Copy, PartialEq)]
-enum Outcome {
+pub enum Outcome {
     Fine,
     Faults,
 }
 
 pub async fn run() -> ExitCode {
-    match dispatch(Arguments::parse().command).await {
+    exit_code(dispatch(Arguments::parse().command).await)
+}
+
+/// Prints the error, if there is one.
+pub fn exit_code(outcome: anyhow::Result<Outcome>) -> ExitCode {
+    match outcome {
         Ok(Outcome::Fine) => ExitCode::SUCCESS,
         Ok(Outcome::Faults) => ExitCode::from(1),
         Err(error) => {
@@ -71,7 +76,7 @@ async fn dispatch(command: Command) -> anyhow::Result<Outcome> {
 }
 
 /// Resolves on Ctrl-C or SIGTERM. Both are caught from the call on, not from the first poll.
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+pub fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
     let mut interrupt = signal(SignalKind::interrupt())?;
     let mut terminate = signal(SignalKind::terminate())?;
     Ok(async move {

@@ -27,6 +27,13 @@ use crate::tools::Tools;
 #[derive(Clone)]
 pub struct Models(Arc<Inner>);
 
+pub struct Identity {
+    pub name: String,
+    /// It differs between models that may answer differently. It may hold an address: never show it.
+    pub key: String,
+    pub local: bool,
+}
+
 struct Inner {
     /// It is the default, if there is one. Otherwise the first remote has the default.
     local: Option<Local>,
@@ -71,6 +78,26 @@ impl Models {
             }
         }
         status
+    }
+
+    /// Which model answers a request that names none. A local one is fetched if need be.
+    pub async fn identify(
+        &self,
+        progress: &(dyn Fn(Progress) + Sync),
+    ) -> Result<Identity, Failure> {
+        match (&self.0.local, self.0.remotes.first()) {
+            (Some(local), _) => {
+                let (source, _) = local.fetch(progress).await?;
+                Ok(Identity { name: source.name.clone(), key: source.key.clone(), local: true })
+            }
+            (None, Some(remote)) => {
+                let name = &remote.models().await?[0];
+                let Endpoint { url, max_output_tokens, .. } = &remote.endpoint;
+                let key = format!("{url} {name} {max_output_tokens}");
+                Ok(Identity { name: remote.id_of(name), key, local: false })
+            }
+            (None, None) => Err(Failure::new(FailureKind::Refused, "There is no model.")),
+        }
     }
 
     /// Ends with one `Done` or `Failed`. Dropping the stream hangs up on the model server.

@@ -55,11 +55,13 @@ pub(super) async fn install(
     .await?;
     write_pins(set, &prefix)?;
 
-    say("Python packages");
-    run(installer_in(&prefix, "python")?
-        .args(["-m", "pip", "install", "--quiet", "--no-input", "--no-user", "--no-deps"])
-        .args(["--requirement", PYTHON_PINS]))
-    .await?;
+    if prefix.join(PYTHON_PINS).exists() {
+        say("Python packages");
+        run(installer_in(&prefix, "python")?
+            .args(["-m", "pip", "install", "--quiet", "--no-input", "--no-user", "--no-deps"])
+            .args(["--requirement", PYTHON_PINS]))
+        .await?;
+    }
     if prefix.join(NPM_PINS).exists() {
         say("npm packages");
         run(installer_in(&prefix, "npm")?.args(["ci", "--ignore-scripts", "--no-audit"])).await?;

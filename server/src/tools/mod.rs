@@ -16,7 +16,7 @@ use etcetera::base_strategy::{BaseStrategy, Xdg};
 
 pub use child::command;
 pub(crate) use install::lock;
-pub use pins::ToolSet;
+pub use pins::{Pins, ToolSet};
 
 /// Written last, so that an interrupted install starts again.
 const COMPLETE_MARKER: &str = ".complete";

@@ -10,6 +10,16 @@ pub enum ToolSet {
     Analysis,
     /// Ollama, and Python with `gguf` and `tokenizers`.
     ModelServer,
+    /// A set that another program pins.
+    Other(&'static Pins),
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Pins {
+    pub name: &'static str,
+    pub title: &'static str,
+    /// `conda.txt`, and the files for pip or npm, each with its text.
+    pub files: &'static [(&'static str, &'static str)],
 }
 
 macro_rules! embed {
@@ -23,6 +33,7 @@ impl ToolSet {
         match self {
             Self::Analysis => "solc and Slither",
             Self::ModelServer => "the local model server",
+            Self::Other(pins) => pins.title,
         }
     }
 
@@ -30,6 +41,7 @@ impl ToolSet {
         match self {
             Self::Analysis => "analysis",
             Self::ModelServer => "model-server",
+            Self::Other(pins) => pins.name,
         }
     }
 
@@ -40,6 +52,7 @@ impl ToolSet {
                 embed!("analysis": "conda.txt", "requirements.txt", "package.json", "package-lock.json")
             }
             Self::ModelServer => embed!("model-server": "conda.txt", "requirements.txt"),
+            Self::Other(pins) => pins.files,
         }
     }
 }

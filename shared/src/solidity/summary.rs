@@ -1,9 +1,8 @@
 //! The answers that every verdict needs from an analysis.
 
+use crate::score::{Risk, WORST_VRS};
 use crate::wire::{Analysis, Contract, Finding, Security};
 
-/// The vulnerability risk score of a source that gives no contract.
-const WORST_VRS: f64 = 10.0;
 const HELPER_WORDS: [&str; 5] = ["Mock", "Fake", "Dummy", "Stub", "Test"];
 
 impl Analysis {
@@ -34,9 +33,7 @@ impl Analysis {
         let Some(findings) = self.findings() else {
             return (!self.compiles || self.main_contract(None).is_none()).then_some(WORST_VRS);
         };
-        let risks =
-            findings.iter().map(|finding| finding.impact as u32 * finding.confidence as u32);
-        Some(f64::from(risks.sum::<u32>()) / findings.len().max(1) as f64)
+        Some(Risk::of(findings).vrs)
     }
 }
 

@@ -1,0 +1,4 @@
+// Hardhat's defaults, with the plugin that gives tests ethers 5 and waffle's matchers.
+require("@nomiclabs/hardhat-waffle");
+
+module.exports = {};
