@@ -55,7 +55,7 @@ function prepare(folder: string, prefix: string, solcVersion: string): void {
   writeFileSync(join(folder, "solc"), script, { mode: 0o755 });
 }
 
-/** Asks for what the server asks for. */
+/** Asks in one pass for what the server asks for. */
 function freshSolc(folder: string, content: string): void {
   const outputSelection = { "*": { "": ["ast"] }, [FILE]: { "*": ["evm.deployedBytecode.object"] } };
   const settings = { optimizer: { enabled: true, runs: 200 }, outputSelection };

@@ -1,104 +1,92 @@
 //! Finds the compiler, OpenZeppelin release and pipeline that a source was written for.
+//!
+//! Checking is a step of its own, a tenth of solc's work, so that Slither can start on the syntax
+//! trees while solc generates code.
 
 use std::time::{Duration, Instant};
 
+use semver::Version;
+
 use super::pragma::{COMPILERS, Pragmas};
-use super::solc::{Attempt, Output};
+use super::solc::{Attempt, Output, Wanted};
 use super::worker::{Fault, Pool};
 
 /// The patch of 0.8 that OpenZeppelin 5 needs.
 const OPENZEPPELIN_5_PATCH: u64 = 20;
 
-pub struct Compilation {
+/// A source that solc has parsed and type-checked, with or without errors.
+pub struct Checked {
     /// What solc was given: the source, with a pinned pragma widened in place.
     pub source: String,
     pub output: Output,
     pub notes: Vec<String>,
-}
-
-/// The first attempt that compiles, else the errors of the newest compiler that the pragma allows.
-pub async fn compile(
-    pool: &Pool,
-    source: &str,
-    artifacts: bool,
-    limit: Duration,
-) -> Result<Compilation, Fault> {
-    let pragmas = Pragmas::read(source);
-    let plan = pragmas.plan();
-    let search = Search { pool, deadline: Instant::now() + limit };
-    let is_for_4 = source.contains("@openzeppelin/contracts@4")
-        || !(source.contains("@openzeppelin/contracts@5")
-            || pragmas.allow_from(8, OPENZEPPELIN_5_PATCH));
-    let first = Attempt {
-        source: &plan.source,
-        compiler: &plan.compilers[0],
-        openzeppelin: if is_for_4 { 4 } else { 5 },
-        via_ir: false,
-        artifacts,
-    };
-
-    let mut best = search.with_either_openzeppelin(first).await?;
-    let mut notes = Vec::from_iter(plan.note);
-    let uses_openzeppelin = !best.output.imports.is_empty();
-    if uses_openzeppelin && *first.compiler != COMPILERS[0] && !best.output.compiles() {
-        notes.push("OpenZeppelin 4 and 5, the releases here, need Solidity 0.8.".into());
-    }
-    if !best.output.compiles() && !uses_openzeppelin {
-        for compiler in &plan.compilers[1..] {
-            let older = search.with_either_pipeline(Attempt { compiler, ..first }).await?;
-            if older.output.compiles() {
-                best = older;
-                notes = vec![format!(
-                    "It compiles with solc {compiler}, but not with {}, which its pragma also allows.",
-                    first.compiler
-                )];
-                break;
-            }
-        }
-    }
-    if best.via_ir {
-        notes.push(
-            "The stack is too deep for solc's default pipeline, so it was compiled with viaIR; \
-             deploy it with that setting."
-                .into(),
-        );
-    }
-    Ok(Compilation { source: plan.source, output: best.output, notes })
-}
-
-struct Search<'a> {
-    pool: &'a Pool,
+    compiler: Version,
+    openzeppelin: u8,
     deadline: Instant,
 }
 
-struct Tried {
-    output: Output,
-    via_ir: bool,
+pub struct Built {
+    pub output: Output,
+    pub note: Option<String>,
 }
 
-impl Search<'_> {
-    async fn with_either_openzeppelin(&self, attempt: Attempt<'_>) -> Result<Tried, Fault> {
-        let preferred = self.with_either_pipeline(attempt).await?;
-        if preferred.output.compiles() || !attempt.source.contains("@openzeppelin/") {
-            return Ok(preferred);
-        }
-        let openzeppelin = if attempt.openzeppelin == 4 { 5 } else { 4 };
-        let other = self.with_either_pipeline(Attempt { openzeppelin, ..attempt }).await?;
-        Ok(if other.output.progress() > preferred.output.progress() { other } else { preferred })
-    }
+/// The first attempt that passes, else the errors of the newest compiler that the pragma allows.
+pub async fn check(pool: &Pool, source: &str, limit: Duration) -> Result<Checked, Fault> {
+    let deadline = Instant::now() + limit;
+    let pragmas = Pragmas::read(source);
+    let plan = pragmas.plan();
+    let attempt = async |compiler: &Version, openzeppelin| {
+        let attempt =
+            Attempt { source: &plan.source, compiler, openzeppelin, wanted: Wanted::Trees };
+        let output = attempt.run(pool, deadline).await?;
+        let (source, notes) = (plan.source.clone(), Vec::from_iter(plan.note.clone()));
+        Ok(Checked { source, output, notes, compiler: compiler.clone(), openzeppelin, deadline })
+    };
+    let is_for_4 = source.contains("@openzeppelin/contracts@4")
+        || !(source.contains("@openzeppelin/contracts@5")
+            || pragmas.allow_from(8, OPENZEPPELIN_5_PATCH));
+    let (preferred, other) = if is_for_4 { (4, 5) } else { (5, 4) };
+    let newest = &plan.compilers[0];
 
-    async fn with_either_pipeline(&self, attempt: Attempt<'_>) -> Result<Tried, Fault> {
-        let output = self.run(attempt).await?;
-        if output.is_stack_too_deep() && *attempt.compiler == COMPILERS[0] {
-            let output = self.run(Attempt { via_ir: true, ..attempt }).await?;
+    let mut first = attempt(newest, preferred).await?;
+    if first.output.compiles() {
+        return Ok(first);
+    }
+    if source.contains("@openzeppelin/contracts") {
+        if *newest != COMPILERS[0] {
+            first.notes.push("OpenZeppelin 4 and 5, the releases here, need Solidity 0.8.".into());
+            return Ok(first);
+        }
+        let second = attempt(newest, other).await?;
+        return Ok(if second.output.progress() > first.output.progress() { second } else { first });
+    }
+    for compiler in &plan.compilers[1..] {
+        let older = attempt(compiler, preferred).await?;
+        if older.output.compiles() {
+            let note = format!("It does not compile with solc {newest}, so {compiler} was used.");
+            return Ok(Checked { notes: vec![note], ..older });
+        }
+    }
+    Ok(first)
+}
+
+impl Checked {
+    /// Generates code, which can still fail.
+    pub async fn build(&self, pool: &Pool, artifacts: bool) -> Result<Built, Fault> {
+        let Self { source, compiler, openzeppelin, deadline, .. } = self;
+        let attempt = |via_ir| {
+            let wanted = Wanted::Code { via_ir, artifacts };
+            Attempt { source, compiler, openzeppelin: *openzeppelin, wanted }.run(pool, *deadline)
+        };
+        let output = attempt(false).await?;
+        if output.is_stack_too_deep() && *compiler == COMPILERS[0] {
+            let output = attempt(true).await?;
             if output.compiles() {
-                return Ok(Tried { output, via_ir: true });
+                let note = "The stack is too deep for solc's default pipeline, so it was compiled \
+                            with viaIR; deploy it with that setting.";
+                return Ok(Built { output, note: Some(note.into()) });
             }
         }
-        Ok(Tried { output, via_ir: false })
-    }
-
-    async fn run(&self, attempt: Attempt<'_>) -> Result<Output, Fault> {
-        attempt.run(self.pool, self.deadline.saturating_duration_since(Instant::now())).await
+        Ok(Built { output, note: None })
     }
 }

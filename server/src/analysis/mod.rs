@@ -13,13 +13,14 @@ use std::ffi::OsString;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use futures::{FutureExt, TryFutureExt};
 use shared::text::normalize;
 use shared::wire::{
     Analysis, AnalysisRequest, CompilerMessage, Failure, FailureKind, Security, ToolVersions,
 };
 use tokio::sync::{OnceCell, Semaphore};
 
-use self::compile::{Compilation, compile};
+use self::compile::{Built, Checked, check};
 pub use self::limits::{Limits, MAX_SOURCE_BYTES, MAX_SYNTAX_DEPTH};
 pub use self::pragma::COMPILERS;
 use self::worker::{Fault, Launch, Pool};
@@ -61,10 +62,11 @@ impl Analyzer {
     pub async fn warm(&self, progress: Report<'_>) -> Result<(), Failure> {
         let pools = self.pools(progress).await?;
         let _turn = self.0.turns.acquire().await;
-        let (solc, slither) = tokio::join!(
-            compile(&pools.solc, WARM_UP_SOURCE, false, self.0.limits.solc_time),
-            pools.slither.prepare(),
-        );
+        let compile = async {
+            let checked = check(&pools.solc, WARM_UP_SOURCE, self.0.limits.solc_time).await?;
+            checked.build(&pools.solc, false).await
+        };
+        let (solc, slither) = tokio::join!(compile, pools.slither.prepare());
         solc.map_err(|fault| tool_failure(self.solc_fault(&fault)))?;
         slither.map_err(|fault| tool_failure(self.slither_fault(&fault)))
     }
@@ -79,44 +81,49 @@ impl Analyzer {
         let pools = self.pools(&|_| {}).await?;
         let _turn = self.0.turns.acquire().await;
         let started = Instant::now();
-        let compiled = compile(&pools.solc, &source, request.artifacts, self.0.limits.solc_time);
-        let mut analysis = match compiled.await {
-            Ok(compilation) => self.examine(pools, compilation, request.artifacts).await?,
+        let mut analysis = match self.examine(pools, &source, request.artifacts).await {
+            Ok(analysis) => analysis,
             Err(fault) => self.without_output(&source, &fault)?,
         };
         analysis.millis = started.elapsed().as_millis() as u64;
         Ok(analysis)
     }
 
+    /// Its error is solc's. Slither's goes into the analysis.
     async fn examine(
         &self,
         pools: &Pools,
-        compilation: Compilation,
+        source: &str,
         artifacts: bool,
-    ) -> Result<Analysis, Failure> {
-        let compilation = Arc::new(compilation);
-        let output = &compilation.output;
+    ) -> Result<Analysis, Fault> {
+        let checked = Arc::new(check(&pools.solc, source, self.0.limits.solc_time).await?);
+        let Checked { output, notes, .. } = &*checked;
         let mut analysis = Analysis {
-            compiles: output.compiles(),
             tools: ToolVersions {
                 solc: output.version().to_owned(),
                 slither: None,
                 openzeppelin: (!output.imports.is_empty()).then(|| output.library_version.clone()),
             },
-            notes: compilation.notes.clone(),
+            notes: notes.clone(),
             messages: output.messages(),
             ..Analysis::default()
         };
+        if !output.compiles() {
+            return Ok(analysis);
+        }
+        let described = contracts::describe(checked.clone(), artifacts);
+        let (Built { output, note }, described, report) = tokio::try_join!(
+            checked.build(&pools.solc, artifacts),
+            described.map_err(|error| Fault::Unavailable(error.to_string())),
+            slither::run(&pools.slither, &checked, self.0.limits.slither_time).map(Ok),
+        )?;
+        analysis.notes.extend(note);
+        (analysis.compiles, analysis.messages) = (output.compiles(), output.messages());
         if !analysis.compiles {
             return Ok(analysis);
         }
-        let (described, report) = tokio::join!(
-            contracts::describe(compilation.clone(), artifacts),
-            slither::run(&pools.slither, &compilation, self.0.limits.slither_time),
-        );
-        let described = described
-            .map_err(|error| tool_failure(format!("solc's output could not be read: {error}.")))?;
         (analysis.contracts, analysis.ast) = (described.contracts, described.ast);
+        contracts::add_code(&mut analysis.contracts, &output, artifacts);
         analysis.security = match report {
             // An interface has no findings, and must not pass for clean.
             _ if analysis.main_contract(None).is_none() => {

@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 use shared::text::Span;
 use shared::wire::{Finding, Level, Security};
 
-use super::compile::Compilation;
+use super::compile::Checked;
 use super::description::tidy;
 use super::solc::OWN_FILE;
 use super::worker::{Fault, Pool};
@@ -44,10 +44,10 @@ struct Placed {
     finding: Finding,
 }
 
-pub async fn run(pool: &Pool, compilation: &Compilation, limit: Duration) -> Result<Report, Fault> {
-    let output = &compilation.output;
+pub async fn run(pool: &Pool, checked: &Checked, limit: Duration) -> Result<Report, Fault> {
+    let output = &checked.output;
     let imports = output.imports.iter().map(|(path, text)| (path.as_str(), text.as_str()));
-    let texts = imports.chain([(OWN_FILE, compilation.source.as_str())]).collect();
+    let texts = imports.chain([(OWN_FILE, checked.source.as_str())]).collect();
     pool.run(&Job { solc: output.version(), sources: output.sources.as_deref(), texts }, limit)
         .await
 }

@@ -1,7 +1,7 @@
 //! One run of solc through its standard JSON interface.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
+use std::time::Instant;
 
 use semver::Version;
 use serde::Deserialize;
@@ -15,6 +15,7 @@ use super::worker::{Fault, Pool};
 
 /// The name that the user's source goes by inside the tools.
 pub const OWN_FILE: &str = "Contract.sol";
+const DEPLOYED_CODE: &str = "evm.deployedBytecode.object";
 
 #[derive(Clone, Copy)]
 pub struct Attempt<'a> {
@@ -22,8 +23,13 @@ pub struct Attempt<'a> {
     pub compiler: &'a Version,
     /// The major version of OpenZeppelin that imports resolve to.
     pub openzeppelin: u8,
-    pub via_ir: bool,
-    pub artifacts: bool,
+    pub wanted: Wanted,
+}
+
+#[derive(Clone, Copy)]
+pub enum Wanted {
+    Trees,
+    Code { via_ir: bool, artifacts: bool },
 }
 
 #[derive(Deserialize)]
@@ -63,16 +69,16 @@ struct Location {
 }
 
 impl Attempt<'_> {
-    pub async fn run(self, pool: &Pool, limit: Duration) -> Result<Output, Fault> {
-        let mut wanted = vec!["evm.deployedBytecode.object"];
-        if self.artifacts {
-            wanted.extend(["abi", "evm.bytecode.object", "storageLayout"]);
-        }
-        let mut settings = json!({
-            "optimizer": { "enabled": true, "runs": 200 },
-            "outputSelection": { "*": { "": ["ast"] }, OWN_FILE: { "*": wanted } },
-        });
-        if self.via_ir {
+    pub async fn run(self, pool: &Pool, deadline: Instant) -> Result<Output, Fault> {
+        let mut settings = json!({ "optimizer": { "enabled": true, "runs": 200 } });
+        settings["outputSelection"] = match self.wanted {
+            Wanted::Trees => json!({ "*": { "": ["ast"] } }),
+            Wanted::Code { artifacts: false, .. } => json!({ OWN_FILE: { "*": [DEPLOYED_CODE] } }),
+            Wanted::Code { artifacts: true, .. } => {
+                json!({ OWN_FILE: { "*": [DEPLOYED_CODE, "abi", "evm.bytecode.object", "storageLayout"] } })
+            }
+        };
+        if let Wanted::Code { via_ir: true, .. } = self.wanted {
             settings["viaIR"] = true.into();
         }
         let job = json!({
@@ -85,7 +91,7 @@ impl Attempt<'_> {
                 "settings": settings,
             },
         });
-        pool.run(&job, limit).await
+        pool.run(&job, deadline.saturating_duration_since(Instant::now())).await
     }
 }
 

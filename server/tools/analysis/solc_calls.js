@@ -89,7 +89,8 @@ export async function loadWithDirectCalls(require, compiler) {
       if (typeof thrown !== "number") throw thrown;
       setThrew(1, 0);
     };
-    const host = { table, recover, thrown: Reflect.get(WebAssembly, "JSTag") };
+    // TypeScript does not yet know that a tag can be imported.
+    const host = { table, recover, thrown: /** @type {never} */ (WebAssembly.JSTag) };
     const direct = /** @type {Record<string, Export>} */ (new Instance(invokes, { host }).exports);
     for (const group of Object.values(imports)) {
       for (const [key, slow] of Object.entries(group)) {

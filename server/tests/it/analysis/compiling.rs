@@ -122,9 +122,10 @@ fn a_stack_too_deep_is_compiled_through_the_ir_pipeline() {
     let names: Vec<_> = (0..18).map(|n| format!("a{n}")).collect();
     let locals: String = names.iter().map(|name| format!("uint {name} = x++;")).collect();
     let sum = names.join(" + ");
-    let analysis = compiled(&format!(
-        "contract A {{ uint x; function f() public {{ {locals} x = {sum}; }} }}"
-    ));
+    let source = format!("contract A {{ uint x; function f() public {{ {locals} x = {sum}; }} }}");
+    let old = analyze(&format!("pragma solidity ^0.7.0; {source}"));
+    assert!(!old.compiles && old.findings().is_none() && errors(&old)[0].contains("too deep"));
+    let analysis = compiled(&source);
     assert!(analysis.notes[0].contains("viaIR"));
     assert!(analysis.contracts[0].size > 0 && analysis.findings().is_some());
 }
