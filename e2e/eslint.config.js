@@ -8,4 +8,10 @@ export default [
   js.configs.recommended,
   ...typescript.configs.recommended,
   { languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  {
+    // Hardhat 2 runs these with mocha, as CommonJS.
+    files: ["lab/tasks/*/tests/*.js"],
+    languageOptions: { sourceType: "commonjs", globals: globals.mocha },
+    rules: { "@typescript-eslint/no-require-imports": "off" },
+  },
 ];
