@@ -55,10 +55,10 @@ function prepare(folder: string, prefix: string, solcVersion: string): void {
   writeFileSync(join(folder, "solc"), script, { mode: 0o755 });
 }
 
-/** Asks in one pass for what the server asks for. */
+/** Asks in one pass for what the server asks for, also without the optimizer. */
 function freshSolc(folder: string, content: string): void {
   const outputSelection = { "*": { "": ["ast"] }, [FILE]: { "*": ["evm.deployedBytecode.object"] } };
-  const settings = { optimizer: { enabled: true, runs: 200 }, outputSelection };
+  const settings = { outputSelection };
   const input = JSON.stringify({ language: "Solidity", sources: { [FILE]: { content } }, settings });
   const run = spawnSync("./solc", { cwd: folder, input, encoding: "utf8", maxBuffer: Infinity });
   assert(JSON.parse(run.stdout).contracts, run.stdout);

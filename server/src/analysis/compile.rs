@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use semver::Version;
 
 use super::pragma::{COMPILERS, Pragmas};
-use super::solc::{Attempt, Output, Wanted};
+use super::solc::{Attempt, Output, Pipeline, Wanted};
 use super::worker::{Fault, Pool};
 
 /// The patch of 0.8 that OpenZeppelin 5 needs.
@@ -74,13 +74,20 @@ impl Checked {
     /// Generates code, which can still fail.
     pub async fn build(&self, pool: &Pool, artifacts: bool) -> Result<Built, Fault> {
         let Self { source, compiler, openzeppelin, deadline, .. } = self;
-        let attempt = |via_ir| {
-            let wanted = Wanted::Code { via_ir, artifacts };
+        let attempt = |pipeline| {
+            let wanted = Wanted::Code { pipeline, artifacts };
             Attempt { source, compiler, openzeppelin: *openzeppelin, wanted }.run(pool, *deadline)
         };
-        let output = attempt(false).await?;
+        // The optimizer is most of solc's time, and only decides a verdict when this is not enough.
+        if !artifacts {
+            let output = attempt(Pipeline::Plain).await?;
+            if output.compiles() && output.fits_on_chain() {
+                return Ok(Built { output, note: None });
+            }
+        }
+        let output = attempt(Pipeline::Optimized).await?;
         if output.is_stack_too_deep() && *compiler == COMPILERS[0] {
-            let output = attempt(true).await?;
+            let output = attempt(Pipeline::ViaIr).await?;
             if output.compiles() {
                 let note = "The stack is too deep for solc's default pipeline, so it was compiled \
                             with viaIR; deploy it with that setting.";

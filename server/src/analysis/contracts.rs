@@ -47,7 +47,7 @@ pub fn add_code(contracts: &mut [Contract], output: &Output, artifacts: bool) {
     for contract in contracts {
         let built = &output.contracts[OWN_FILE][&contract.name];
         let code = |kind: &str| built["evm"][kind]["object"].as_str().unwrap_or_default();
-        contract.size = code("deployedBytecode").len() / 2;
+        contract.size = output.code_size(&contract.name);
         contract.concrete &= contract.size > 0;
         contract.artifacts = artifacts.then(|| Artifacts {
             abi: built["abi"].clone(),

@@ -7,6 +7,7 @@ use semver::Version;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
+use shared::solidity::MAX_CONTRACT_BYTES;
 use shared::text::Span;
 use shared::wire::CompilerMessage;
 
@@ -29,7 +30,14 @@ pub struct Attempt<'a> {
 #[derive(Clone, Copy)]
 pub enum Wanted {
     Trees,
-    Code { via_ir: bool, artifacts: bool },
+    Code { pipeline: Pipeline, artifacts: bool },
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pipeline {
+    Plain,
+    Optimized,
+    ViaIr,
 }
 
 #[derive(Deserialize)]
@@ -70,7 +78,7 @@ struct Location {
 
 impl Attempt<'_> {
     pub async fn run(self, pool: &Pool, deadline: Instant) -> Result<Output, Fault> {
-        let mut settings = json!({ "optimizer": { "enabled": true, "runs": 200 } });
+        let mut settings = json!({});
         settings["outputSelection"] = match self.wanted {
             Wanted::Trees => json!({ "*": { "": ["ast"] } }),
             Wanted::Code { artifacts: false, .. } => json!({ OWN_FILE: { "*": [DEPLOYED_CODE] } }),
@@ -78,8 +86,11 @@ impl Attempt<'_> {
                 json!({ OWN_FILE: { "*": [DEPLOYED_CODE, "abi", "evm.bytecode.object", "storageLayout"] } })
             }
         };
-        if let Wanted::Code { via_ir: true, .. } = self.wanted {
-            settings["viaIR"] = true.into();
+        if let Wanted::Code { pipeline, .. } = self.wanted {
+            settings["optimizer"] = json!({ "enabled": pipeline != Pipeline::Plain, "runs": 200 });
+            if pipeline == Pipeline::ViaIr {
+                settings["viaIR"] = true.into();
+            }
         }
         let job = json!({
             "compiler": format!("solc-0.{}", self.compiler.minor),
@@ -103,6 +114,16 @@ impl Output {
 
     pub fn compiles(&self) -> bool {
         self.errors().next().is_none()
+    }
+
+    pub fn fits_on_chain(&self) -> bool {
+        let mut contracts = self.contracts[OWN_FILE].as_object().into_iter().flatten();
+        contracts.all(|(name, _)| self.code_size(name) <= MAX_CONTRACT_BYTES)
+    }
+
+    pub fn code_size(&self, contract: &str) -> usize {
+        let code = &self.contracts[OWN_FILE][contract]["evm"]["deployedBytecode"]["object"];
+        code.as_str().unwrap_or_default().len() / 2
     }
 
     /// This error has no code.

@@ -65,7 +65,7 @@ pub struct Contract {
     pub name: String,
     /// It has bytecode, and is no interface, library or abstract contract.
     pub concrete: bool,
-    /// Bytes of deployed code.
+    /// Bytes of deployed code: optimized if that was needed to fit, or artifacts were asked for.
     pub size: usize,
     /// Inherited functions and the getters of public variables are included.
     pub functions: Vec<FunctionOutline>,

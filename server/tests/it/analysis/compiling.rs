@@ -5,6 +5,7 @@ use std::process::Command;
 use serde_json::{Value, json};
 use server::analysis::{COMPILERS, MAX_SOURCE_BYTES, MAX_SYNTAX_DEPTH};
 use server::tools::ToolSet;
+use shared::solidity::MAX_CONTRACT_BYTES;
 use shared::text::LineIndex;
 use shared::wire::FailureKind;
 
@@ -177,6 +178,18 @@ fn the_bytecode_is_that_of_the_stock_compiler() {
 }
 
 #[test]
+fn a_contract_that_fits_only_when_optimized_is_deployable() {
+    let size = |copies: usize| {
+        let body = "a = b; ".repeat(copies);
+        let source =
+            format!("contract A {{ uint8 a; uint8 b = 1; function f() public {{ {body} }} }}");
+        compiled(&source).contracts[0].size
+    };
+    assert!((size(100) - size(0)) * 8 > MAX_CONTRACT_BYTES, "800 copies do not fit as they are");
+    assert!(size(800) <= MAX_CONTRACT_BYTES);
+}
+
+#[test]
 fn artifacts_come_only_on_request() {
     let plain = compiled(&case("escrow"));
     assert!(plain.ast.is_none() && plain.contracts[0].artifacts.is_none());
@@ -185,7 +198,7 @@ fn artifacts_come_only_on_request() {
     let artifacts = full.contracts[0].artifacts.as_ref().unwrap();
     assert_eq!(full.ast.as_ref().unwrap()["nodeType"], "SourceUnit");
     assert_eq!(artifacts.abi[0]["type"], "constructor");
-    assert_eq!(artifacts.deployed_bytecode.len(), 2 * plain.contracts[0].size);
+    assert_eq!(artifacts.deployed_bytecode.len(), 2 * full.contracts[0].size);
     assert!(artifacts.bytecode.len() > artifacts.deployed_bytecode.len());
     assert_eq!(artifacts.storage_layout.as_ref().unwrap()["storage"][0]["label"], "stage");
 }
