@@ -28,9 +28,9 @@ export class Canvas {
   }
 
   /** What a screen reader is told of each state and transition, without its mark. */
-  names(filter = ""): Promise<string[]> {
-    const options = this.surface.locator(`[role=option]${filter}`);
-    return options.evaluateAll((all) => all.map((it) => it.ariaLabel?.replace(/ \(\w+\)$/, "") ?? ""));
+  async names(filter = ""): Promise<string[]> {
+    const titles = await this.surface.locator(`[role=option]${filter} > title`).allTextContents();
+    return titles.map((title) => title.replace(/ \(\w+\)$/, ""));
   }
 
   selected(): Promise<string[]> {
@@ -84,7 +84,7 @@ export class Canvas {
       const meet = (a: DOMRect, b: DOMRect) =>
         a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
       const parts = [...surface.querySelectorAll(".box")].map((box) => ({
-        name: box.parentElement?.ariaLabel,
+        name: box.parentElement?.firstChild?.textContent,
         rect: box.getBoundingClientRect(),
         texts: [...(box.parentElement?.querySelectorAll("text") ?? [])].map((it) => it.getBoundingClientRect()),
       }));

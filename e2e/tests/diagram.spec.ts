@@ -109,7 +109,7 @@ test("the keyboard nudges, reconnects, selects several and deletes", async ({ pa
   await press(page, "Shift+R", "]", "]", "Enter");
   await expect(canvas.transition("pay")).toHaveAccessibleName(/Released to Refunded/);
   await press(page, "Home", "Control+ArrowDown", "Space", "Delete");
-  await expect(canvas.surface.getByRole("option", { name: /^State / })).toHaveText(["Released", "Refunded"]);
+  await expect(canvas.surface.getByRole("option", { name: /^State / }).locator("text")).toHaveText(["Released", "Refunded"]);
   await press(page, "Control+a", "Delete");
   await expect(page.getByText("Start with a state")).toBeVisible();
 });
@@ -258,7 +258,9 @@ test.describe("on a phone", () => {
       }
     };
     const tap = async (target: Locator | Point, pause = 1) => touch(pause, [await canvas.centre(target)]);
-    const swipe = async (from: Locator, to: Point) => touch(1, [await canvas.centre(from)], [to], [to]);
+    // The finger comes to rest, since the tap after a fling only stops the fling.
+    const swipe = async (from: Locator, to: Point) =>
+      touch(1, [await canvas.centre(from)], ...[6, 5, 4, 3, 2, 1, 0].map((left) => [{ x: to.x - left, y: to.y }]));
 
     for (const [state, y] of [["Open", 130], ["Funded", 300]] as const) {
       await tap(await canvas.at(120, y));
@@ -266,7 +268,7 @@ test.describe("on a phone", () => {
       await name(page, "State", state);
     }
     await tap(canvas.state("Open"));
-    await canvas.tool("Add transition").tap();
+    await tap(canvas.tool("Add transition"));
     await tap(canvas.state("Funded"));
     await name(page, "Action", "pay");
     await tap(canvas.state("Funded"));
@@ -278,9 +280,11 @@ test.describe("on a phone", () => {
     const aside = await canvas.at(280, 480);
     await swipe(canvas.state("Released"), aside);
     await expect.poll(() => canvas.centre(canvas.state("Released"))).toEqual(aside);
-    await canvas.tool("Select several").tap();
+    await tap(canvas.tool("Select several"));
+    await expect(canvas.tool("Select several")).toHaveAttribute("aria-pressed", "true");
     await tap(canvas.state("Funded"));
-    await canvas.tool("Delete selection").tap();
+    await expect.poll(() => canvas.selected()).toEqual(["State Funded", "State Released"]);
+    await tap(canvas.tool("Delete selection"));
     await expect.poll(() => canvas.names()).toEqual(["State Open, initial"]);
 
     const fingers = async (gap: number) => [await canvas.at(200 - gap, 400), await canvas.at(200 + gap, 400)];

@@ -128,22 +128,23 @@ fn draw(scene: &Scene, part: Part) -> impl IntoView + use<> {
         }
         _ => ("diagram-edge", svg::line(edge()), None),
     };
-    let name = named_box.map(|(name, rect)| {
+    let is_option = named_box.is_some();
+    if let Some((mut name, rect)) = named_box {
         if has_cursor {
             markup += &svg::outline("cursor", rect.grown(5.0));
         }
-        let Some(mark) = mark else { return name };
-        markup += &mark.badge(rect);
-        format!("{name} ({})", mark.name())
-    });
-    let is_option = name.is_some();
+        if let Some(mark) = mark {
+            markup += &mark.badge(rect);
+            name += &format!(" ({})", mark.name());
+        }
+        markup.insert_str(0, &svg::title(&name));
+    }
     view! {
         <g
             id=part.id()
             class=if is_selected { format!("{kind} selected") } else { kind.into() }
             data-mark=mark.map(Mark::name)
             role=is_option.then_some("option")
-            aria-label=name
             aria-selected=is_option.then_some(if is_selected { "true" } else { "false" })
             inner_html=markup
         />

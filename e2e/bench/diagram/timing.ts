@@ -11,7 +11,8 @@ export function timePaste(page: Page, machine: Machine): Promise<number> {
     async ({ text, last }) => {
       const clipboardData = new DataTransfer();
       clipboardData.setData("text/plain", text);
-      const isDrawn = () => document.querySelector(`.diagram-label[aria-label^="Transition ${last}"]`);
+      const isDrawn = () =>
+        document.querySelector(".diagram-label:last-child > title")?.textContent?.includes(last);
       if (isDrawn()) throw new Error("The machine is drawn already");
       await new Promise((resolve) => setTimeout(resolve, 100));
       const drawn = new Promise((resolve) => {

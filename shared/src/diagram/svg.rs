@@ -25,13 +25,15 @@ pub fn to_svg(fsm: &Fsm) -> String {
         format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="{x} {y} {width} {height}" role="img" font-family="Inter, Helvetica, Arial, sans-serif" text-anchor="middle">"#
         ),
-        format!("<title>{}</title>", Escaped(&fsm.contract_name)),
+        title(&fsm.contract_name),
         rect("page", page, 0.0, r##"fill="#fff""##),
     ];
     parts.extend(scene.edges.iter().map(line));
     parts.extend(scene.states.iter().map(state));
-    let labels = scene.edges.iter().filter_map(|edge| Some(label(edge.label.as_ref()?, edge.kind)));
-    parts.extend(labels.map(|label| format!("<g>{label}</g>")));
+    parts.extend(scene.edges.iter().filter_map(|edge| {
+        let shown = edge.label.as_ref()?;
+        Some(format!("<g>{}{}</g>", title(&shown.description), label(shown, edge.kind)))
+    }));
     parts.push("</svg>\n".into());
     parts.join("\n")
 }
@@ -51,12 +53,12 @@ pub fn label(label: &Label, kind: EdgeKind) -> String {
     let stroke = if kind == EdgeKind::Dangling { FAULT } else { "#d5d9e3" };
     let paint = format!(r##"fill="#f2f4f8" stroke="{stroke}""##);
     let radius = if label.lines.len() == 1 { 13.0 } else { 9.0 };
-    let shape = rect("box", label.rect, radius, &paint);
-    format!(
-        "<title>{}</title>{shape}{}",
-        Escaped(&label.description),
-        text(&label.lines, label.rect)
-    )
+    rect("box", label.rect, radius, &paint) + &text(&label.lines, label.rect)
+}
+
+/// The tooltip and accessible name of the element that holds it.
+pub fn title(text: &str) -> String {
+    format!("<title>{}</title>", Escaped(text))
 }
 
 /// An edge without its label.

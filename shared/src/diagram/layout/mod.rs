@@ -16,6 +16,8 @@ use super::{Point, Rect};
 
 /// The space between groups of states that were laid out apart.
 const GROUP_GAP: f64 = 40.0;
+/// A row of groups that is this wide can still be read on a phone.
+const MIN_ROW_WIDTH: f64 = 560.0;
 
 /// Unplaced states that are connected, and the links among them.
 #[derive(Default)]
@@ -77,8 +79,7 @@ fn groups(figures: &Figures, is_fixed: &[bool]) -> Vec<Group> {
 fn pack(bounds: &[Rect]) -> Vec<Point> {
     let sizes = bounds.iter().map(|rect| rect.grown(GROUP_GAP / 2.0).size());
     let area: f64 = sizes.clone().map(|size| size.x * size.y).sum();
-    let tallest = sizes.clone().map(|size| size.y).fold(0.0, f64::max);
-    let row_width = (area.sqrt() * 1.4).max(tallest * 1.2).max(700.0);
+    let row_width = area.sqrt().max(MIN_ROW_WIDTH);
     let (mut corner, mut row_height) = (Point::default(), 0.0);
     let shifts = bounds.iter().zip(sizes).map(|(rect, size)| {
         if corner.x > 0.0 && corner.x + size.x > row_width {
