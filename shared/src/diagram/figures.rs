@@ -9,7 +9,7 @@ const MIN_STATE: Point = Point::new(112.0, 44.0);
 const STATE_PADDING: Point = Point::new(40.0, 20.0);
 const LABEL_PADDING: Point = Point::new(20.0, 10.0);
 /// The height that each self-loop needs on its state's side.
-pub const LOOP_PITCH: f64 = 30.0;
+pub const LOOP_PITCH: f64 = 32.0;
 /// More self-loops than this go on both sides of their state.
 const LOOPS_ON_ONE_SIDE: usize = 3;
 

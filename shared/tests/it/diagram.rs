@@ -149,7 +149,7 @@ proptest! {
     }
 
     #[test]
-    fn a_new_transition_moves_nothing(fsm in machines(), from: prop::sample::Index, to: prop::sample::Index) {
+    fn a_new_transition_moves_no_state_and_no_other_route(fsm in machines(), from: prop::sample::Index, to: prop::sample::Index) {
         let (before, count) = (Scene::of(&fsm), fsm.states.len());
         let (from, to) = (from.index(count), to.index(count));
         prop_assume!(from != to);
@@ -158,7 +158,15 @@ proptest! {
         let after = Scene::of(&fsm);
         assert_no_box_overlaps(&after);
         prop_assert_eq!(&before.states, &after.states);
-        prop_assert!(before.edges.iter().all(|edge| after.edges.contains(edge)));
+        // Only the loops and markers of its own two states may turn away to make room for it.
+        for edge in before.edges.iter().filter(|edge| !after.edges.contains(edge)) {
+            let owner = match edge.kind {
+                EdgeKind::Entry => [before.state_at(edge.path.end(), 1.0); 2],
+                EdgeKind::Dangling => [before.state_at(edge.path.start, 1.0); 2],
+                EdgeKind::Transition => [edge.path.start, edge.path.end()].map(|end| before.state_at(end, 1.0)),
+            };
+            prop_assert!(owner == [Some(from); 2] || owner == [Some(to); 2], "{:?} moved", edge.element);
+        }
     }
 
     #[test]

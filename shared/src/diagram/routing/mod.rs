@@ -44,9 +44,17 @@ pub fn draw(Figures { nodes, links }: Figures) -> Scene {
             None => unrouted.push(link),
         }
     }
-    for (index, node) in nodes.iter().enumerate() {
-        satellites::draw(index, node, &mut space, &mut edges);
+    let span = |link: &Link| rects[link.target].centre() - rects[link.id.state].centre();
+    let mut headings = vec![Vec::new(); nodes.len()];
+    for link in &unrouted {
+        headings[link.id.state].push(span(link).unit());
+        headings[link.target].push(span(link).unit() * -1.0);
     }
+    for (index, node) in nodes.iter().enumerate() {
+        satellites::draw(index, node, &headings[index], &mut space, &mut edges);
+    }
+    // Short edges have the fewest ways to go, so they choose first.
+    unrouted.sort_by(|a, b| span(a).length().total_cmp(&span(b).length()));
     for link in unrouted {
         let (ends, label) = (ends(&link), link.label.rect);
         let (path, at) = direct::route(ends, label, &space)

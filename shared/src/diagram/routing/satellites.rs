@@ -10,7 +10,7 @@ pub const DOT_RADIUS: f64 = 7.0;
 
 const UP: Point = Point::new(0.0, -1.0);
 const LEFT: Point = Point::new(-1.0, 0.0);
-const LABEL_GAP: f64 = 8.0;
+const LABEL_GAP: f64 = 6.0;
 
 /// The room that a state takes with its satellites on their usual sides, around its centre.
 pub fn footprint(node: &Node) -> Rect {
@@ -31,7 +31,14 @@ pub fn footprint(node: &Node) -> Rect {
 }
 
 /// Each group goes on the first side that has room for it, or else on the least crowded.
-pub(super) fn draw(index: usize, node: &Node, space: &mut Space, edges: &mut Vec<Edge>) {
+/// `headings` are the directions of the state's transitions that are still to be routed.
+pub(super) fn draw(
+    index: usize,
+    node: &Node,
+    headings: &[Point],
+    space: &mut Space,
+    edges: &mut Vec<Edge>,
+) {
     let (first, second) = node.loop_sides();
     let groups = [
         (&node.entries[..], [UP, LEFT, Point::RIGHT, Point::DOWN]),
@@ -42,7 +49,9 @@ pub(super) fn draw(index: usize, node: &Node, space: &mut Space, edges: &mut Vec
         let mut best = (usize::MAX, sides[0]);
         for side in sides {
             let trial = fan(node.rect(), satellites, side, |at, _| at);
-            let flaws = trial.iter().map(|edge| flaws(edge, index, space)).sum();
+            let in_the_way = headings.iter().filter(|heading| heading.dot(side) > 0.7).count();
+            let flaws =
+                in_the_way + trial.iter().map(|edge| flaws(edge, index, space)).sum::<usize>();
             if flaws < best.0 {
                 best = (flaws, side);
             }

@@ -83,6 +83,21 @@ impl Space {
         points.windows(2).any(|ends| self.label_across(ends[0], ends[1]).is_some())
     }
 
+    /// How many pieces of the chain cross a line that is already there.
+    pub fn crossings(&self, points: &[Point]) -> usize {
+        let parts = |(from, to): (Point, Point), (a, b): (Point, Point)| {
+            let normal = (to - from).across();
+            ((a - from).dot(normal) > 0.0) != ((b - from).dot(normal) > 0.0)
+        };
+        let crosses = |ours: &(Point, Point)| {
+            let area = Rect::between(ours.0, ours.1);
+            self.lines
+                .find(area, |_, &theirs| parts(*ours, theirs) && parts(theirs, *ours))
+                .is_some()
+        };
+        points.windows(2).map(|ends| (ends[0], ends[1])).filter(crosses).count()
+    }
+
     /// A place on the line for `label`, near its middle, and off other lines if that can be.
     pub fn label_along(&self, points: &[Point], label: Rect) -> Option<Point> {
         const SAMPLES: usize = 24;
