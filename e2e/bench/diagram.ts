@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { chromium } from "@playwright/test";
 import { launchOptions } from "../support/browser.ts";
+import { Canvas } from "../support/canvas.ts";
 import { ScriptedModel } from "../support/scripted-model.ts";
 import { startServer } from "../support/server.ts";
 import { crossings } from "./diagram/crossings.ts";
@@ -38,44 +39,53 @@ process.exitCode = misses.length > 0 ? 1 : 0;
 async function compareDrawing() {
   const peer = await browser.newPage({ viewport });
   await peer.addScriptTag({ path: join(import.meta.dirname, "../node_modules/mermaid/dist/mermaid.min.js") });
-  const rows: Record<string, object> = {};
+  const times: Record<string, object> = {};
+  const counts: Record<string, object> = {};
   for (const size of [10, 50, 200]) {
     const runs = [];
-    // Seed 0 warms both sides up, and is left out.
+    // Seed 0 warms both sides up, and is left out. Each paste replaces a different machine.
     for (const seed of [0, ...SEEDS]) {
       const subject = machine(size, seed);
+      const opened = await timePaste(page, subject);
+      await timePaste(page, machine(3, seed));
       runs.push({
-        page: await timePaste(page, subject),
+        opened,
+        whole: await timePaste(page, subject, true),
         ...(await crossings(page, subject)),
         withElk: await timeMermaid(peer, subject, "elk"),
         withDagre: await timeMermaid(peer, subject, "dagre"),
       });
+      await timePaste(page, machine(3, seed));
     }
     runs.shift();
-    const [ours, elk, dagre] = (["page", "withElk", "withDagre"] as const).map((side) =>
-      median(runs.map((run) => run[side])),
+    const [opened, whole, elk, dagre] = (["opened", "whole", "withElk", "withDagre"] as const).map(
+      (side) => median(runs.map((run) => run[side])),
     );
-    const ratio = Math.min(elk, dagre) / ours;
-    rows[`${size} states`] = {
-      "page, ms": round(ours),
-      "Mermaid (ELK)": round(elk),
-      "Mermaid (dagre)": round(dagre),
-      "times faster": round(ratio),
-      crossings: runs.map((run) => run.ours).join(" "),
-      "dagre's": runs.map((run) => run.dagre).join(" "),
+    const mermaid = Math.min(elk, dagre);
+    times[`${size} states`] = {
+      "as opened": round(opened),
+      "drawn whole": round(whole),
+      "Mermaid, ELK": round(elk),
+      "Mermaid, dagre": round(dagre),
+      "ratio, as opened": round(mermaid / opened),
+      "ratio, whole": round(mermaid / whole),
     };
-    if (ratio < LEAST_RATIO) misses.push(`${LEAST_RATIO} times faster at ${size} states`);
+    counts[`${size} states`] = {
+      ours: runs.map((run) => run.ours).join(" "),
+      dagre: runs.map((run) => run.dagre).join(" "),
+    };
+    if (mermaid / whole < LEAST_RATIO) misses.push(`${LEAST_RATIO} times faster at ${size} states`);
     if (runs.some((run) => run.ours > run.dagre)) misses.push(`dagre's crossings at ${size} states`);
   }
   await peer.close();
-  console.log(`Parse, check, lay out and build the DOM: medians of ${SEEDS.length} machines.`);
-  console.log("The ratio is to the faster of Mermaid's two layouts.");
-  console.table(rows);
+  console.log(`Parse, check, lay out and build the DOM, in ms: medians of ${SEEDS.length} machines.`);
+  console.log("A ratio is the faster of Mermaid's two layouts over the page: above 1, the page wins.");
+  console.table(times);
+  console.log("Edge crossings in each of those machines.");
+  console.table(counts);
 }
 
 async function measureFrames() {
-  await timePaste(page, machine(200, 1));
-  const state = page.locator(".diagram-state").nth(2);
   const rows: Record<string, object> = {};
   const measure = async (name: string, step: (turn: number) => Promise<Frame>) => {
     const frames: Frame[] = [];
@@ -84,37 +94,46 @@ async function measureFrames() {
     rows[name] = {
       "work, ms": round(median(work)),
       worst: round(Math.max(...work)),
-      "share of a frame": round((100 * median(work)) / FRAME) + "%",
       "input to paint, ms": round(median(frames.map((frame) => frame.latency))),
     };
-    if (median(work) > FRAME) misses.push(`one frame for: ${name}`);
+    if (median(work) > FRAME) misses.push(`one frame to ${name}`);
   };
   const press = (key: string) => timeFrame(page, "keydown", () => page.keyboard.press(key));
+  const canvas = new Canvas(page);
+  const subject = machine(200, 1);
+  const state = canvas.state(subject.states[1].name);
+  const drag = async (name: string) => {
+    const { x, y } = await canvas.centre(state);
+    await page.mouse.move(x, y);
+    await page.mouse.down();
+    await measure(name, (turn) =>
+      timeFrame(page, "pointermove", () => page.mouse.move(x - 20 - 7 * turn, y + 7 * turn)),
+    );
+    await page.keyboard.press("Escape");
+    await page.mouse.up();
+  };
 
+  await timePaste(page, subject);
   await state.click();
   await measure("make a state final", () => press("f"));
-  await measure("rename a state", async (turn) => {
-    await page.keyboard.press("Enter");
-    await page.getByRole("textbox", { name: "State name" }).fill(`Renamed${turn}`);
-    return press("Enter");
-  });
   await measure("add a state", async () => {
     const frame = await press("n");
-    await page.keyboard.press("Escape");
-    await page.keyboard.press("Delete");
+    for (const key of ["Escape", "Delete", "Home"]) await page.keyboard.press(key);
     return frame;
   });
-
-  await page.keyboard.press("Home");
-  await state.hover();
-  const box = await state.boundingBox();
-  if (!box) throw new Error("The state to drag is not in view");
-  await page.mouse.down();
-  await measure("drag a state", (turn) =>
-    timeFrame(page, "pointermove", () => page.mouse.move(box.x - 12 * turn, box.y + 9 * turn)),
-  );
-  await page.mouse.up();
-  console.log("One input at 200 states, in the whole page: medians of 21.");
+  await measure("rename a state", async (turn) => {
+    await page.keyboard.press("Enter");
+    await page.locator(".diagram-rename").fill(`Renamed${turn}`);
+    return press("Enter");
+  });
+  await drag("drag a state");
+  await page.getByRole("tab", { name: "JSON" }).click();
+  await state.click();
+  await measure("edit, with the JSON open", () => press("f"));
+  await page.keyboard.press("0");
+  await drag("drag, with all in view");
+  await page.getByRole("tab", { name: "Inspector" }).click();
+  console.log("One input at 200 states, in the whole page: medians of 21. A frame is 16.7 ms.");
   console.table(rows);
 }
 

@@ -14,6 +14,7 @@ const MAX_FITTED_ZOOM: f64 = 1.15;
 /// A machine too large to fit at this zoom opens at its start, so that it can be read.
 const LEGIBLE_ZOOM: f64 = 0.6;
 pub const ZOOM_STEP: f64 = 1.25;
+const DRAWN_MARGIN: f64 = 80.0;
 /// The room left for the toolbars and the badges.
 const INSET: Point = Point::new(14.0, 58.0);
 
@@ -62,6 +63,18 @@ impl Canvas {
             min: INSET,
             max: Point::new((size.x - INSET.x).max(60.0), (size.y - INSET.y).max(100.0)),
         }
+    }
+
+    /// The part of the picture that is worth having in the DOM: the view and a margin around it.
+    /// It changes only when the view leaves it, or has become much smaller.
+    pub fn drawn_area(self) -> Memo<Rect> {
+        Memo::new(move |before: Option<&Rect>| {
+            let (camera, size) = (self.camera.get(), self.size.get());
+            let view = Rect::between(camera.to_scene(Point::default()), camera.to_scene(size));
+            let serves =
+                |area: &&Rect| area.union(view) == **area && area.size().x < 3.0 * view.size().x;
+            before.filter(serves).copied().unwrap_or_else(|| view.grown(DRAWN_MARGIN / camera.zoom))
+        })
     }
 
     pub fn view_centre(self) -> Point {

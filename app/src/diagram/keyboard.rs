@@ -13,7 +13,8 @@ const NUDGE: f64 = 10.0;
 
 pub fn press(canvas: Canvas, pointers: Pointers, event: &KeyboardEvent) {
     let key = event.key().to_lowercase();
-    let with_command = event.ctrl_key() || event.meta_key();
+    // AltGr, which many keyboards need for brackets, arrives as Control and Alt.
+    let with_command = (event.ctrl_key() && !event.alt_key()) || event.meta_key();
     let is_handled = match canvas.linking.get() {
         _ if event.alt_key() && !event.ctrl_key() && key.starts_with("arrow") => false,
         _ if key == "escape" && pointers.abandon() => true,

@@ -1,16 +1,20 @@
 //! The picture in the DOM. Each part is keyed by all that it shows, so an edit replaces only the
-//! parts that changed, and no part needs a subscription of its own.
+//! parts that changed, and no part needs a subscription of its own. Of a large machine, only what
+//! is in view or under the keyboard's cursor is there.
 
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use shared::diagram::{Scene, svg};
+use shared::diagram::{Rect, Scene, svg};
 use shared::fsm::Element;
 
 use super::Mark;
 use super::canvas::Canvas;
+
+/// Up to this size a machine is in the DOM whole, where the browser's search can find all of it.
+const MAX_STATES_DRAWN_WHOLE: usize = 30;
 
 #[derive(Clone, Copy, PartialEq, Hash)]
 enum Layer {
@@ -40,6 +44,7 @@ pub struct Parts(Memo<(Arc<Scene>, Vec<Part>)>);
 
 impl Parts {
     pub fn new(canvas: Canvas) -> Self {
+        let area = canvas.drawn_area();
         let list = move |_: Option<&_>| {
             let (scene, marks, cursor) = (canvas.scene(), canvas.marks.read(), canvas.cursor.get());
             let selected: HashSet<Element> =
@@ -58,12 +63,22 @@ impl Parts {
                 }
                 parts.push(Part { key, layer, index, look });
             };
+            let area = (scene.states.len() > MAX_STATES_DRAWN_WHOLE).then(|| area.get());
+            let is_drawn = |element, rect: Rect| {
+                area.is_none_or(|area| area.overlaps(rect)) || cursor == Some(element)
+            };
             for (index, state) in scene.states.iter().enumerate() {
-                add(Layer::State, index, Element::State(index), hash_of(state));
+                if is_drawn(Element::State(index), state.rect) {
+                    add(Layer::State, index, Element::State(index), hash_of(state));
+                }
             }
             for (index, edge) in scene.edges.iter().enumerate() {
-                add(Layer::Line, index, edge.element, hash_of((edge.kind, &edge.path)));
-                if let Some(label) = &edge.label {
+                if is_drawn(edge.element, edge.path.bounds()) {
+                    add(Layer::Line, index, edge.element, hash_of((edge.kind, &edge.path)));
+                }
+                if let Some(label) =
+                    edge.label.as_ref().filter(|it| is_drawn(edge.element, it.rect))
+                {
                     add(Layer::Label, index, edge.element, hash_of((edge.kind, label)));
                 }
             }

@@ -86,7 +86,7 @@ pub fn Diagram(
                 on:touchend=|event| if event.cancelable() { event.prevent_default() }
                 on:wheel=move |event| pointers.wheel(&event)
                 on:keydown=move |event| keyboard::press(canvas, pointers, &event)
-                on:keyup=move |_| canvas.uses_keyboard.set(true)
+                on:keyup=move |event| if event.key() == "Tab" { canvas.uses_keyboard.set(true) }
             >
                 <g transform=move || camera.get().transform()>
                     <layers::Layers parts />

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use shared::{
     diagram,
     draft::UndoStack,
-    fsm::{Edit, Element, Fsm, rewrite},
+    fsm::{Edit, Element, Fsm, rewrite_read},
     text::normalize,
 };
 
@@ -50,7 +50,8 @@ impl Workspace {
         let before = fsm.clone();
         let created = fsm.apply_all(&edits).map_err(|error| error.to_string())?;
         if fsm != before {
-            let text = rewrite(&self.text.read_untracked(), &fsm);
+            let text =
+                rewrite_read(&self.text.read_untracked(), &self.document.get_untracked(), &fsm);
             self.change_text(text, label, typed_in);
         }
         // A deletion shifts the indices that the selection goes by.

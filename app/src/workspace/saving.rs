@@ -151,7 +151,7 @@ impl Workspace {
         self.storage.baseline.write_value().version_due = 0;
     }
 
-    fn store(self, draft: Draft) {
+    pub(super) fn store(self, draft: Draft) {
         let mut library = self.storage.library.write_value();
         let mut baseline = self.storage.baseline.write_value();
         let saved = library.save(&draft, baseline.revision.as_ref());

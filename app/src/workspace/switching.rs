@@ -47,7 +47,8 @@ impl Workspace {
         if is_blank {
             Origin::Blank.remember();
         } else {
-            self.add_draft(self.draft());
+            self.store(self.draft());
+            self.storage.write();
         }
     }
 
@@ -138,13 +139,15 @@ impl Workspace {
             self.save();
         }
         let Draft { id, name, named, changed_at, requirement, text, rules, generations } = draft;
-        self.last_good.set_value(Arc::new(self.last_readable(&id, &text)));
         self.id.set(self.new_id());
         self.given_name.set(named.then_some(name));
         self.requirement.set(requirement);
         self.drawn_before_typing.set(None);
         self.set_text.set(text);
         self.rules.set(rules);
+        if self.broken.get_untracked() {
+            self.last_good.set_value(Arc::new(self.last_readable(&id)));
+        }
         self.generations.set(generations);
         self.preview.set(None);
         self.select(None);
@@ -156,12 +159,9 @@ impl Workspace {
     }
 
     /// What to draw for a draft that was left with its JSON broken.
-    fn last_readable(self, id: &str, text: &str) -> Fsm {
-        let from_history = || {
-            let versions = self.storage.library.read_value().versions(id);
-            versions.iter().find_map(|version| fsm::read(&version.text).fsm)
-        };
-        fsm::read(text).fsm.or_else(from_history).unwrap_or_default()
+    fn last_readable(self, id: &str) -> Fsm {
+        let versions = self.storage.library.read_value().versions(id);
+        versions.iter().find_map(|version| fsm::read(&version.text).fsm).unwrap_or_default()
     }
 
     fn new_id(self) -> String {

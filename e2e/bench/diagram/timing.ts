@@ -5,37 +5,40 @@ import type { Mermaid } from "mermaid";
 import { binary } from "../../support/server.ts";
 import type { Machine } from "./machines.ts";
 
-/** From pasting the machine's text into the page until the whole page is laid out again. */
-export function timePaste(page: Page, machine: Machine): Promise<number> {
+/**
+ * From pasting the machine's text until the whole page is laid out again. Of a large machine the
+ * page draws only what is in view; with `whole`, Fit is pressed too, so that it draws everything.
+ */
+export function timePaste(page: Page, machine: Machine, whole = false): Promise<number> {
+  const [{ name, transitions }] = machine.states;
   return page.evaluate(
-    async ({ text, last }) => {
+    async ({ text, first, whole, size }) => {
       const clipboardData = new DataTransfer();
       clipboardData.setData("text/plain", text);
-      const isDrawn = () =>
-        document.querySelector(".diagram-label:last-child > title")?.textContent?.includes(last);
-      if (isDrawn()) throw new Error("The machine is drawn already");
+      // Every view updates in microtasks, and all their time counts.
+      const settle = async () => {
+        for (let turn = 0; turn < 100; turn++) await Promise.resolve();
+      };
       await new Promise((resolve) => setTimeout(resolve, 100));
-      const drawn = new Promise((resolve) => {
-        const observer = new MutationObserver(() => isDrawn() && resolve(observer.disconnect()));
-        observer.observe(document.body, { childList: true, subtree: true });
-      });
       const start = performance.now();
       document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
-      await drawn;
-      // The other views update in microtasks too, and their time counts.
-      for (let turn = 0; turn < 100; turn++) await Promise.resolve();
+      await settle();
+      if (whole) document.querySelector<HTMLElement>("[aria-label='Fit to view']")?.click();
+      await settle();
       document.body.getBoundingClientRect();
-      return performance.now() - start;
+      const time = performance.now() - start;
+      const isDrawn = document.querySelector(".diagram-surface")?.textContent.includes(first);
+      const isWhole = document.querySelectorAll(".diagram-state").length === size;
+      if (!isDrawn || (whole && !isWhole)) throw new Error("The machine was not drawn in that time");
+      return time;
     },
-    { text: JSON.stringify(machine, null, 2), last: lastLabel(machine) },
+    {
+      text: JSON.stringify(machine, null, 2),
+      first: `${transitions[0].action}: ${name} to ${transitions[0].target}`,
+      whole,
+      size: machine.states.length,
+    },
   );
-}
-
-function lastLabel({ states }: Machine): string {
-  const labels = states.flatMap(({ name, transitions }) =>
-    transitions.map(({ action, target }) => `${action}: ${name} to ${target}`),
-  );
-  return labels[labels.length - 1];
 }
 
 /** From Mermaid's text for the same machine until its SVG is laid out in an otherwise empty page. */
@@ -72,7 +75,7 @@ export async function timeFrame(page: Page, type: string, act: () => Promise<voi
         port1.onmessage = () => resolve(performance.now());
         port2.postMessage(0);
       });
-    const picture = () => document.querySelector(".diagram-surface")?.innerHTML;
+    const picture = () => [...document.querySelectorAll(".diagram-state")];
     const before = picture();
     const frame = new Promise<Frame>((resolve, reject) => {
       const listener = async (event: Event) => {
@@ -82,7 +85,8 @@ export async function timeFrame(page: Page, type: string, act: () => Promise<voi
         const frameStart = performance.now();
         const painted = await nextTask();
         const idle = Math.max(0, frameStart - (await handled));
-        if (picture() === before) reject(new Error(`The ${type} changed nothing in its frame`));
+        const isUnchanged = picture().every((state) => before.includes(state));
+        if (isUnchanged) reject(new Error(`The ${type} changed no state in its frame`));
         resolve({ work: painted - start - idle, latency: painted - event.timeStamp });
       };
       addEventListener(type, listener, { capture: true, once: true });

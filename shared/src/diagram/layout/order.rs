@@ -3,8 +3,8 @@
 use super::layers::Layers;
 
 /// About how many slot visits the search may spend. A large graph gets fewer starts.
-const EFFORT: usize = 300_000;
-const MAX_STARTS: usize = 16;
+const EFFORT: usize = 60_000;
+const MAX_STARTS: usize = 8;
 const MAX_SWEEPS: usize = 12;
 /// A start is given up after this many sweeps without a gain.
 const PATIENCE: usize = 3;

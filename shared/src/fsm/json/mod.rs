@@ -16,7 +16,7 @@ pub use places::Places;
 pub(crate) use places::pointer_to;
 pub use read::{Document, read};
 pub use reply::{json_in_reply, read_partial};
-pub use rewrite::rewrite;
+pub use rewrite::{rewrite, rewrite_read};
 #[cfg(feature = "schema")]
 pub use schema::schema;
 pub use write::write;

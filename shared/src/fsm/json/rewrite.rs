@@ -6,13 +6,17 @@ use serde_json::{Map, Value};
 
 use super::places::Node;
 use super::write::{Printer, to_value};
-use super::{read, write};
+use super::{Document, read, write};
 use crate::fsm::Fsm;
 use crate::fsm::code::comment_length;
 
 /// `old_text` with only the values that differ changed. A text that holds no machine is replaced.
 pub fn rewrite(old_text: &str, fsm: &Fsm) -> String {
-    let document = read(old_text);
+    rewrite_read(old_text, &read(old_text), fsm)
+}
+
+/// As `rewrite`, for a text that has already been read as `document`.
+pub fn rewrite_read(old_text: &str, document: &Document, fsm: &Fsm) -> String {
     let (Some(old), Some(root)) = (&document.fsm, &document.places.root) else {
         return write(fsm);
     };
