@@ -3,6 +3,7 @@ import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { AxeBuilder } from "@axe-core/playwright";
 import type { Locator, Page } from "@playwright/test";
+import { machine } from "../bench/diagram/machines.ts";
 import { Canvas, type Point } from "../support/canvas.ts";
 import { expect, test } from "../support/fixtures.ts";
 
@@ -212,6 +213,26 @@ test("the names and markup of awkward-names.json stay text", async ({ page }) =>
   await expect(canvas.transition("close").locator("text").nth(1)).toContainText("<img src=x");
   await expect(canvas.surface.locator("img, image, script")).toHaveCount(0);
   expect(await canvas.flaws()).toEqual([]);
+});
+
+test("a large machine opens legibly at its start, and all of it can be reached", async ({ page }) => {
+  const canvas = await open(page);
+  const large = machine(120, 1);
+  const [first, last] = [large.states[0].name, large.states[119].name];
+  await paste(page, JSON.stringify(large));
+  await expect(canvas.state(first)).toBeInViewport();
+  await expect(page.locator(".diagram-zoom")).toHaveText("60%");
+  await expect(canvas.state(last)).toHaveCount(0);
+  await canvas.surface.focus();
+  await press(page, "End");
+  await expect(canvas.state(last)).toBeInViewport();
+  await canvas.state(last).click();
+  const targets = page.getByRole("combobox", { name: "Add a transition to" });
+  await targets.focus();
+  await targets.selectOption(first);
+  await canvas.tool("Fit to view").click();
+  await expect(canvas.surface.locator(".diagram-state")).toHaveCount(120);
+  expect((await canvas.names()).join()).toContain(`${last} to ${first}`);
 });
 
 for (const width of [1440, 390]) {

@@ -13,6 +13,8 @@ const MAX_ZOOM: f64 = 3.0;
 const MAX_FITTED_ZOOM: f64 = 1.15;
 /// A machine too large to fit at this zoom opens at its start, so that it can be read.
 const LEGIBLE_ZOOM: f64 = 0.6;
+/// Below this, text is under two pixels high, and only slows the painting.
+pub const LEAST_ZOOM_WITH_TEXT: f64 = 0.13;
 pub const ZOOM_STEP: f64 = 1.25;
 const DRAWN_MARGIN: f64 = 80.0;
 /// The room left for the toolbars and the badges.

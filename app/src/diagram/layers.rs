@@ -79,7 +79,7 @@ impl Parts {
                 if let Some(label) =
                     edge.label.as_ref().filter(|it| is_drawn(edge.element, it.rect))
                 {
-                    add(Layer::Label, index, edge.element, hash_of((edge.kind, label)));
+                    add(Layer::Label, index, edge.element, hash_of(label));
                 }
             }
             (scene, parts)
@@ -139,7 +139,7 @@ fn draw(scene: &Scene, part: Part) -> impl IntoView + use<> {
         }
         Layer::Label if let Some(label) = &edge().label => {
             let name = format!("Transition {}", label.description);
-            ("diagram-label", svg::label(label, edge().kind), Some((name, label.rect)))
+            ("diagram-label", svg::label(label), Some((name, label.rect)))
         }
         _ => ("diagram-edge", svg::line(edge()), None),
     };

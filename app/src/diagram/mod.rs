@@ -64,6 +64,7 @@ pub fn Diagram(
             node_ref=frame
             class:editable=move || mode.get() == Mode::Edit
             class:linking=move || canvas.linking.with(Option::is_some)
+            class:distant=move || camera.get().zoom < camera::LEAST_ZOOM_WITH_TEXT
             class:keyboard=move || canvas.uses_keyboard.get()
         >
             <svg

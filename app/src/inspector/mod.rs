@@ -50,9 +50,11 @@ pub fn Inspector() -> impl IntoView {
         });
     };
     let form = move || {
-        frame
-            .get_untracked()
-            .map(|frame| frame.parent_element().map(|panel| panel.set_scroll_top(0)));
+        // Scrolling lays the page out, so it waits until every view has changed.
+        request_animation_frame(move || {
+            let panel = frame.try_get_untracked().flatten().and_then(|it| it.parent_element());
+            panel.inspect(|panel| panel.set_scroll_top(0));
+        });
         form_for(workspace, subject.get().1)
     };
     view! {

@@ -1,6 +1,6 @@
 //! The scene as SVG markup, for the page's canvas and for a standalone file alike.
 //!
-//! Colours are presentation attributes for a light page, which any stylesheet overrides by class.
+//! Shapes carry only a class. The page paints them from its stylesheet, and a file by attributes.
 
 use std::fmt::{self, Display};
 
@@ -10,10 +10,22 @@ use super::{Edge, EdgeKind, Label, Line, Path, Point, Rect, Scene, StateBox, Sty
 use crate::fsm::Fsm;
 
 const MARGIN: f64 = 24.0;
-const INK: &str = "#1b2030";
-const MUTED: &str = "#596175";
-const LINE: &str = "#7b8499";
-const FAULT: &str = "#c62f3b";
+
+/// What each class stands for in a file, where a stylesheet might be ignored or forbidden.
+const PAINTS: [(&str, &str); 12] = [
+    ("page", r##"fill="#fff""##),
+    ("shadow", r##"fill="#1b2030" fill-opacity=".09""##),
+    ("box", r##"fill="#fff" stroke="#7b8499" stroke-width="1.5""##),
+    ("ring", r##"fill="none" stroke="#7b8499" stroke-width="1.5""##),
+    ("box pill", r##"fill="#f2f4f8" stroke="#d5d9e3""##),
+    ("line", r##"fill="none" stroke="#7b8499" stroke-width="1.5""##),
+    ("head", r##"fill="#7b8499""##),
+    ("dot", r##"fill="#1b2030""##),
+    ("missing", r##"fill="#fff" stroke="#c62f3b" stroke-width="1.5" stroke-dasharray="3 2.5""##),
+    ("name", r##"font-size="15" font-weight="600" fill="#1b2030""##),
+    ("action", r##"font-size="13" font-weight="600" fill="#1b2030""##),
+    ("detail", r##"font-size="12" fill="#596175""##),
+];
 
 /// A standalone SVG document.
 pub fn to_svg(fsm: &Fsm) -> String {
@@ -26,34 +38,33 @@ pub fn to_svg(fsm: &Fsm) -> String {
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="{x} {y} {width} {height}" role="img" font-family="Inter, Helvetica, Arial, sans-serif" text-anchor="middle">"#
         ),
         title(&fsm.contract_name),
-        rect("page", page, 0.0, r##"fill="#fff""##),
+        rect("page", page, 0.0),
     ];
     parts.extend(scene.edges.iter().map(line));
     parts.extend(scene.states.iter().map(state));
     parts.extend(scene.edges.iter().filter_map(|edge| {
         let shown = edge.label.as_ref()?;
-        Some(format!("<g>{}{}</g>", title(&shown.description), label(shown, edge.kind)))
+        Some(format!("<g>{}{}</g>", title(&shown.description), label(shown)))
     }));
     parts.push("</svg>\n".into());
-    parts.join("\n")
+    // Text cannot be mistaken for a class, since its quotes are escaped.
+    PAINTS.iter().fold(parts.join("\n"), |markup, (class, paint)| {
+        markup.replace(&format!(r#"class="{class}""#), &format!(r#"class="{class}" {paint}"#))
+    })
 }
 
 pub fn state(state: &StateBox) -> String {
-    let paint = format!(r##"fill="#fff" stroke="{LINE}" stroke-width="1.5""##);
-    let shadow = state.rect.grown(1.0).moved(Point::DOWN * 2.0);
-    let mut markup = rect("shadow", shadow, 11.0, r##"fill="#1b2030" fill-opacity=".09""##);
-    markup += &rect("box", state.rect, 10.0, &paint);
+    let mut markup = rect("shadow", state.rect.grown(1.0).moved(Point::DOWN * 2.0), 11.0);
+    markup += &rect("box", state.rect, 10.0);
     if state.is_final {
-        markup += &rect("ring", state.rect.grown(-4.0), 6.5, &paint);
+        markup += &rect("ring", state.rect.grown(-4.0), 6.5);
     }
     markup + &text(&state.lines, state.rect)
 }
 
-pub fn label(label: &Label, kind: EdgeKind) -> String {
-    let stroke = if kind == EdgeKind::Dangling { FAULT } else { "#d5d9e3" };
-    let paint = format!(r##"fill="#f2f4f8" stroke="{stroke}""##);
+pub fn label(label: &Label) -> String {
     let radius = if label.lines.len() == 1 { 13.0 } else { 9.0 };
-    rect("box", label.rect, radius, &paint) + &text(&label.lines, label.rect)
+    rect("box pill", label.rect, radius) + &text(&label.lines, label.rect)
 }
 
 /// The tooltip and accessible name of the element that holds it.
@@ -63,27 +74,14 @@ pub fn title(text: &str) -> String {
 
 /// An edge without its label.
 pub fn line(edge: &Edge) -> String {
-    let circle = |class: &str, at: Point, paint: String| {
-        format!(
-            r#"<circle class="{class}" cx="{}" cy="{}" r="{}" {paint}/>"#,
-            Px(at.x),
-            Px(at.y),
-            Px(DOT_RADIUS)
-        )
+    let Edge { kind, path, .. } = edge;
+    let (class, at) = match kind {
+        EdgeKind::Transition => return arrow(path),
+        EdgeKind::Entry => ("dot", path.start),
+        EdgeKind::Dangling => ("missing", path.end() + path.heading() * DOT_RADIUS),
     };
-    match edge.kind {
-        EdgeKind::Transition => arrow(&edge.path),
-        EdgeKind::Entry => {
-            arrow(&edge.path) + &circle("dot", edge.path.start, format!(r#"fill="{INK}""#))
-        }
-        EdgeKind::Dangling => {
-            let paint = format!(
-                r##"fill="#fff" stroke="{FAULT}" stroke-width="1.5" stroke-dasharray="3 2.5""##
-            );
-            let ring = circle("missing", edge.path.end() + edge.path.heading() * DOT_RADIUS, paint);
-            arrow(&edge.path) + &ring
-        }
-    }
+    let [x, y, radius] = [at.x, at.y, DOT_RADIUS].map(Px);
+    arrow(path) + &format!(r#"<circle class="{class}" cx="{x}" cy="{y}" r="{radius}"/>"#)
 }
 
 pub fn arrow(path: &Path) -> String {
@@ -99,7 +97,7 @@ pub fn arrow(path: &Path) -> String {
         };
     }
     format!(
-        r#"<path class="line" d="{data}" fill="none" stroke="{LINE}" stroke-width="1.5"/><path class="head" d="M{tip}L{}L{}Z" fill="{LINE}"/>"#,
+        r#"<path class="line" d="{data}"/><path class="head" d="M{tip}L{}L{}Z"/>"#,
         base + wing,
         base - wing
     )
@@ -107,14 +105,14 @@ pub fn arrow(path: &Path) -> String {
 
 /// A rounded box for the page's stylesheet to paint.
 pub fn outline(class: &str, around: Rect) -> String {
-    rect(class, around, 14.0, r#"fill="none""#)
+    rect(class, around, 14.0)
 }
 
-fn rect(class: &str, rect: Rect, radius: f64, paint: &str) -> String {
+fn rect(class: &str, rect: Rect, radius: f64) -> String {
     let [x, y, width, height, radius] =
         [rect.min.x, rect.min.y, rect.size().x, rect.size().y, radius].map(Px);
     format!(
-        r#"<rect class="{class}" x="{x}" y="{y}" width="{width}" height="{height}" rx="{radius}" {paint}/>"#
+        r#"<rect class="{class}" x="{x}" y="{y}" width="{width}" height="{height}" rx="{radius}"/>"#
     )
 }
 
@@ -131,9 +129,10 @@ pub fn baselines(lines: &[Line], within: Rect) -> impl Iterator<Item = (&Line, P
 
 fn text(lines: &[Line], within: Rect) -> String {
     let elements = baselines(lines, within).map(|(Line { text, style, width }, at)| {
-        let (class, weight, fill) = match style {
-            Style::StateName | Style::Action => ("name", 600, INK),
-            Style::Detail => ("detail", 400, MUTED),
+        let class = match style {
+            Style::StateName => "name",
+            Style::Action => "action",
+            Style::Detail => "detail",
         };
         // Beyond ASCII the font is unknown and the width an estimate, so the text is held to it.
         let held = if text.is_ascii() {
@@ -141,11 +140,8 @@ fn text(lines: &[Line], within: Rect) -> String {
         } else {
             format!(r#" textLength="{width}" lengthAdjust="spacingAndGlyphs""#)
         };
-        let [x, y, size] = [at.x, at.y, style.font_size()].map(Px);
-        format!(
-            r#"<text class="{class}" x="{x}" y="{y}" font-size="{size}" font-weight="{weight}" fill="{fill}"{held}>{}</text>"#,
-            Escaped(text)
-        )
+        let [x, y] = [at.x, at.y].map(Px);
+        format!(r#"<text class="{class}" x="{x}" y="{y}"{held}>{}</text>"#, Escaped(text))
     });
     elements.collect()
 }
