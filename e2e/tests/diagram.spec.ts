@@ -275,13 +275,13 @@ test.describe("on a phone", () => {
       timestamp += pause;
       for (const [index, touchPoints] of [...frames, []].entries()) {
         const type = index === 0 ? "touchStart" : touchPoints.length > 0 ? "touchMove" : "touchEnd";
-        await session.send("Input.dispatchTouchEvent", { type, touchPoints, timestamp: (timestamp += 0.02) });
+        // A drag comes to rest before it ends, since the tap after a fling only stops the fling.
+        timestamp += frames.length > 1 ? 0.2 : 0.02;
+        await session.send("Input.dispatchTouchEvent", { type, touchPoints, timestamp });
       }
     };
     const tap = async (target: Locator | Point, pause = 1) => touch(pause, [await canvas.centre(target)]);
-    // The finger comes to rest, since the tap after a fling only stops the fling.
-    const swipe = async (from: Locator, to: Point) =>
-      touch(1, [await canvas.centre(from)], ...[6, 5, 4, 3, 2, 1, 0].map((left) => [{ x: to.x - left, y: to.y }]));
+    const swipe = async (from: Locator, to: Point) => touch(1, [await canvas.centre(from)], [to]);
 
     for (const [state, y] of [["Open", 130], ["Funded", 300]] as const) {
       await tap(await canvas.at(120, y));

@@ -81,7 +81,8 @@ fn field(canvas: Canvas, element: Element) -> AnyView {
         let (centre, width) =
             (camera.to_screen(rect.centre()), (rect.size().x * camera.zoom).max(150.0));
         let left = centre.x.min(canvas.size.get().x - width / 2.0).max(width / 2.0);
-        [left, centre.y, width].map(|length| format!("{length}px"))
+        [left, centre.y, width, rect.size().y * camera.zoom + 4.0]
+            .map(|length| format!("{length}px"))
     });
     view! {
         <input
@@ -95,6 +96,7 @@ fn field(canvas: Canvas, element: Element) -> AnyView {
             style:left=move || place.read()[0].clone()
             style:top=move || place.read()[1].clone()
             style:width=move || place.read()[2].clone()
+            style:height=move || place.read()[3].clone()
             on:keydown=on_key
             on:blur=on_blur
         />

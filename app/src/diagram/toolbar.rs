@@ -5,7 +5,7 @@ use shared::fsm::Element;
 
 use super::camera::ZOOM_STEP;
 use super::canvas::{Canvas, Link};
-use crate::ui::{Glyph, Icon, icons};
+use crate::ui::{Glyph, Icon, icons, prose};
 
 struct Tool {
     glyph: Glyph,
@@ -122,7 +122,7 @@ pub fn Toolbars(canvas: Canvas) -> impl IntoView {
             {button(Tool { is_enabled: |_| true, ..help })}
         </div>
         <div class="diagram-advice" aria-live="polite" class:refused=move || canvas.refusal.with(Option::is_some)>
-            {move || advice.get().map(|advice| view! { <p>{advice}</p> })}
+            {move || advice.get().map(|advice| view! { <p>{prose(&advice)}</p> })}
         </div>
     }
 }
