@@ -27,6 +27,7 @@ const HARDHAT: ToolSet = ToolSet::Other(&Pins {
 /// `PUSH1 0, DUP1, REVERT`, and the code that deploys it whatever the arguments.
 const REVERTING_CODE: &str = "600080fd";
 const REVERTING_DEPLOYMENT: &str = "63600080fd6000526004601cf3";
+const WHOLE_GROUP: &str = "The whole group";
 
 /// What one test file may cost. `docs/evaluation.md` lists these values.
 #[derive(Clone, Copy, Debug)]
@@ -98,8 +99,15 @@ pub struct TestFailure {
 impl GroupRun {
     /// A group of `total` tests that came to no result, so that none passed.
     pub fn lost(total: usize, message: String) -> Self {
-        let failures = vec![TestFailure { test: "The whole group".into(), message }];
+        let failures = vec![TestFailure { test: WHOLE_GROUP.into(), message }];
         Self { tally: Tally { passed: 0, total, failed: total }, failures, renamed: false }
+    }
+
+    /// A busy machine may be the cause, so such a run is not worth remembering.
+    pub fn hit_a_limit(&self) -> bool {
+        self.failures
+            .iter()
+            .any(|it| it.test == WHOLE_GROUP || it.message.starts_with("Timeout of"))
     }
 }
 

@@ -1,5 +1,10 @@
 //! Evaluation: runs the product's own pipeline over a set of tasks and scores what comes out.
 
+mod cache;
 pub mod cli;
 pub mod hardhat;
+mod judge;
+mod report;
+mod run;
+mod sample;
 pub mod tasks;

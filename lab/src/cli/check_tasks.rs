@@ -2,14 +2,17 @@
 
 use std::path::PathBuf;
 
-use anyhow::Context;
-use server::analysis::Analyzer;
+use futures::{StreamExt, stream};
 use server::cli::Outcome;
+use server::cli::snippet::{inert, print_report};
 use server::tools::Tools;
-use shared::wire::AnalysisRequest;
+use shared::generation::{Method, Settings, Standing};
 
-use crate::hardhat::{Build, Hardhat, Limits};
-use crate::tasks;
+use super::default_jobs;
+use crate::cache::Cache;
+use crate::judge::{Judge, given};
+use crate::sample::Judged;
+use crate::tasks::{self, Task};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -17,38 +20,55 @@ pub struct Arguments {
     tasks: Option<PathBuf>,
 
     /// Check these tasks alone
-    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     only: Vec<String>,
 }
 
 pub async fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let mut tasks = tasks::load(arguments.tasks.as_deref())?;
     tasks::select(&mut tasks, &arguments.only)?;
-    let tools = Tools::locate()?;
-    let hardhat = Hardhat::new(&tools, Limits::default(), &|step| eprintln!("{step}")).await?;
-    let analyzer = Analyzer::new(tools);
-    let mut outcome = Outcome::Fine;
-    for task in tasks {
-        let source = task.reference.with_context(|| format!("{} has no reference", task.id))?;
-        let analysis = analyzer.analyze(AnalysisRequest { source, artifacts: true }).await?;
-        let Some(main) = analysis.main_contract(None) else {
-            println!("FAILED {}: it does not compile: {:?}", task.id, analysis.messages.first());
-            outcome = Outcome::Faults;
-            continue;
-        };
-        let builds = Build::all_of(&analysis, main);
-        let floor: Vec<_> = builds.iter().map(Build::floor).collect();
-        for group in task.groups {
-            let name = format!("{}/{}", task.id, group.name);
-            let total = hardhat.count(&group.code).await.context(name.clone())?;
-            let run = hardhat.run(&group.code, total, &builds).await?;
-            let floor = hardhat.run(&group.code, total, &floor).await?.tally.passed;
-            println!("{name}: {} of {total} tests pass, floor {floor}", run.tally.passed);
-            for failure in run.failures {
-                println!("  FAILED {}: {}", failure.test, failure.message);
-                outcome = Outcome::Faults;
-            }
+    let judge = Judge::prepare(&Tools::locate()?, Cache::default(), &mut tasks).await?;
+    let checks = stream::iter(&tasks).map(async |task| (task, check(&judge, task).await));
+    let mut checks = checks.buffered(default_jobs());
+    let mut sound = 0;
+    while let Some((task, checked)) = checks.next().await {
+        let (summary, faults) = checked?;
+        sound += usize::from(faults.is_empty());
+        print_report(None, |out| {
+            let label = if faults.is_empty() { "ok" } else { "FAILED" };
+            writeln!(out, "{label:<8}{}: {summary}", inert(&task.id))?;
+            faults.iter().try_for_each(|fault| writeln!(out, "{:10}{}", "", inert(fault)))
+        })?;
+    }
+    print_report(None, |out| writeln!(out, "{sound} of {} tasks are sound.", tasks.len()))?;
+    Ok(if sound == tasks.len() { Outcome::Fine } else { Outcome::Faults })
+}
+
+/// A summary, and a sentence for each fault.
+async fn check(judge: &Judge, task: &Task) -> anyhow::Result<(String, Vec<String>)> {
+    let Some(reference) = task.reference.clone().filter(|_| !task.groups.is_empty()) else {
+        return Ok(("not checked".into(), vec!["It needs a reference and tests.".into()]));
+    };
+    let settings = Settings { method: Method::Direct, ..Settings::default() };
+    let judged =
+        judge.judge(&mut given(&task.prompt(), None, reference, settings)?, &task.groups).await?;
+    let ((passed, total), floor) = (judged.tests(), judged.floor_tests());
+    Ok((format!("{passed} of {total} tests pass; the floor passes {floor}"), faults(&judged)))
+}
+
+fn faults(judged: &Judged) -> Vec<String> {
+    let mut faults = Vec::new();
+    if !judged.outcome.complete {
+        let failed = judged.checks.iter().find(|check| check.standing == Standing::Fail);
+        faults
+            .extend(failed.map(|check| format!("{}. {}", check.summary, check.details.join(" "))));
+    }
+    for group in judged.groups.iter().filter(|_| judged.outcome.compiles) {
+        let failures = group.run.failures.iter();
+        faults.extend(failures.map(|it| format!("{}: {}: {}", group.name, it.test, it.message)));
+        if group.floor.tally.passes() {
+            faults.push(format!("{}: a contract that only reverts passes it.", group.name));
         }
     }
-    Ok(outcome)
+    faults
 }

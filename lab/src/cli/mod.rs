@@ -1,14 +1,20 @@
 //! The command line: one module a command. Results go to stdout, progress to stderr.
 
 mod check_tasks;
+mod eval;
+mod score;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::builder::RangedU64ValueParser;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use server::cli::Outcome;
+
+const MAX_JOBS: u64 = 256;
 
 /// Measure how well each generation method and model writes Solidity contracts.
 ///
-/// Exit status: 0 fine, 1 the input or result has faults, 2 could not run or finish.
+/// Exit status: 0 fine, 1 the input has faults, 2 could not run or finish.
 #[derive(Parser)]
 #[command(name = "fsm-scg-lab", version)]
 struct Arguments {
@@ -18,12 +24,48 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Generate contracts with each method and model, and score them
+    Eval(Box<eval::Arguments>),
+    /// Score contracts that were made elsewhere
+    Score(score::Arguments),
     /// Run each task's reference contract against its tests
     CheckTasks(check_tasks::Arguments),
 }
 
 pub async fn run() -> ExitCode {
-    server::cli::exit_code(match Arguments::parse().command {
+    server::cli::exit_code(dispatch().await)
+}
+
+async fn dispatch() -> anyhow::Result<Outcome> {
+    let matches = Arguments::command().get_matches();
+    match Arguments::from_arg_matches(&matches)?.command {
+        Command::Eval(arguments) => {
+            // The flags that we share with `fsm-scg` have room for only one.
+            let models = matches.subcommand().and_then(|(_, eval)| eval.get_many("model"));
+            eval::run(*arguments, models.into_iter().flatten().cloned().collect()).await
+        }
+        Command::Score(arguments) => score::run(arguments).await,
         Command::CheckTasks(arguments) => check_tasks::run(arguments).await,
-    })
+    }
+}
+
+fn from_one_to(most: u64) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=most)
+}
+
+/// Enough samples at once to keep every worker busy.
+fn default_jobs() -> usize {
+    server::analysis::Limits::default().parallel_jobs
+}
+
+/// `None` if Ctrl-C or SIGTERM came first.
+async fn unless_stopped<T>(
+    work: impl Future<Output = anyhow::Result<T>>,
+) -> anyhow::Result<Option<T>> {
+    let stopped = server::cli::stop_signal()?;
+    tokio::select! {
+        biased;
+        () = stopped => Ok(None),
+        result = work => result.map(Some),
+    }
 }

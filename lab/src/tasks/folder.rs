@@ -16,7 +16,6 @@ const DEPTH: usize = 3;
 
 #[derive(Embed)]
 #[folder = "tasks"]
-#[allow_missing = true]
 struct BuiltIn;
 
 pub fn built_in() -> anyhow::Result<Vec<Task>> {
@@ -52,7 +51,7 @@ fn assemble(
             [id, "reference.sol"] => tasks.entry(id).or_default().reference = Some(read(name)?),
             [id, "tests" | "test", file] => {
                 if let Some(group) = file.strip_suffix(".js") {
-                    let group = Group { name: group.into(), code: read(name)? };
+                    let group = Group { name: group.into(), code: read(name)?, size: 0 };
                     tasks.entry(id).or_default().groups.push(group);
                 }
             }

@@ -28,6 +28,9 @@ pub struct Group {
     #[serde(rename = "test", default)]
     pub name: String,
     pub code: String,
+    /// The number of its tests, once they have been counted.
+    #[serde(skip)]
+    pub size: usize,
 }
 
 #[derive(Deserialize)]

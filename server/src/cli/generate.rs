@@ -3,7 +3,7 @@
 use std::io::{IsTerminal, Write, stdout};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail};
+use anyhow::Context;
 use serde_json::json;
 use shared::check::Rules;
 use shared::generation::{
@@ -88,19 +88,7 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
 }
 
 fn start(arguments: &Arguments) -> anyhow::Result<Generation> {
-    let requirement = match arguments.requirement.as_deref() {
-        Some(name) if name == "-" || Path::new(name).is_file() => {
-            input::read_text(Path::new(name))?
-        }
-        Some(name)
-            if name.contains(['.', '/'])
-                && !name.contains(char::is_whitespace)
-                && name.is_ascii() =>
-        {
-            bail!("there is no file {name}")
-        }
-        words => words.unwrap_or_default().to_owned(),
-    };
+    let requirement = input::words_or_file(arguments.requirement.as_deref().unwrap_or_default())?;
     let machine = arguments.fsm.as_deref().map(read_machine).transpose()?;
     let settings = Settings {
         method: arguments.method,

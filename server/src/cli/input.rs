@@ -33,6 +33,18 @@ pub fn read_text_up_to(path: &Path, max_bytes: u64) -> anyhow::Result<String> {
     Ok(shared::text::normalize(&text))
 }
 
+/// The text of the file that `argument` names, or else its own words.
+pub fn words_or_file(argument: &str) -> anyhow::Result<String> {
+    if argument == "-" || Path::new(argument).is_file() {
+        return read_text(Path::new(argument));
+    }
+    let is_a_path = argument.contains(['.', '/'])
+        && !argument.contains(char::is_whitespace)
+        && argument.is_ascii();
+    ensure!(!is_a_path, "there is no file {argument}");
+    Ok(argument.into())
+}
+
 /// A file that should hold a machine, in any format that can be imported.
 pub struct MachineFile {
     /// What an error's span points into.

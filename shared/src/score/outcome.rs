@@ -86,6 +86,15 @@ impl Outcome {
         }
     }
 
+    /// `None` when Slither failed on it.
+    pub fn vrs(&self) -> Option<f64> {
+        self.vrs_by(self.risk)
+    }
+
+    pub(super) fn vrs_by(&self, risk: Option<Risk>) -> Option<f64> {
+        if self.compiles { risk.map(|risk| risk.vrs) } else { Some(WORST_VRS) }
+    }
+
     /// Slither failed on a contract, which says nothing about its security.
     pub fn is_unanalysed(&self) -> bool {
         self.compiles && self.risk.is_none()

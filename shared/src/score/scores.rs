@@ -66,10 +66,7 @@ impl SecurityScores {
     fn of(tasks: &Tasks, risk: fn(&Outcome) -> Option<Risk>) -> Self {
         let is_zero = |sample: &Outcome| risk(sample).map(|risk| risk.vrs == 0.0);
         let is_high = |sample: &Outcome| risk(sample).map(|risk| risk.has_high);
-        let vrs = |sample: &Outcome| match sample.compiles {
-            true => risk(sample).map(|risk| risk.vrs / WORST_VRS),
-            false => Some(1.0),
-        };
+        let vrs = |sample: &Outcome| sample.vrs_by(risk(sample)).map(|vrs| vrs / WORST_VRS);
         Self {
             vrs: mean(tasks, vrs).map(|share| share.scaled(WORST_VRS)),
             zrcp: mean(tasks, |it| if it.compiles { is_zero(it) } else { Some(false) }),

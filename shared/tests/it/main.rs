@@ -6,3 +6,4 @@ mod examples;
 mod exchange;
 mod generation;
 mod machine;
+mod score;

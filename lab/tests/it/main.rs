@@ -1,0 +1,8 @@
+//! Integration tests of the lab, in one binary to save link time.
+
+mod evaluating;
+mod inputs;
+mod model;
+mod scoring;
+mod support;
+mod testing;
