@@ -60,6 +60,11 @@ test("a draft is renamed, duplicated, restored from its history and deleted", as
     await editor.button("Restore").click();
     await expect(editor.field("Contract name")).toHaveValue(restored);
   }
+
+  await editor.draftsMenu("Delete");
+  await editor.dialog.waitFor();
+  await editor.paste(readCase("self-loops.json"));
+  await expect(editor.dialog).toBeHidden();
 });
 
 test("two tabs on one draft both keep their work", async ({ page, context }) => {

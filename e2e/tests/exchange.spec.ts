@@ -91,6 +91,8 @@ test("each export is what the command line gives, and the PNG shows the diagram"
   for (const [label, format] of Object.entries(formats)) {
     const expected = execFileSync(binary, ["export", "-", "--to", format], { input: awkward });
     expect((await take(label)).bytes.toString().trim(), label).toBe(expected.toString().trim());
+    if (format === "svg") continue;
+    await expect(editor.dialog.getByRole("textbox")).toContainText(expected.toString().split("\n")[1]);
   }
 
   const svgWidth = Number(/ width="(\d+)/.exec((await take("SVG")).bytes.toString())?.[1]);

@@ -7,6 +7,11 @@ const escrow = readCase("escrow.json");
 test("a selection in any view is the selection in the others", async ({ page }) => {
   const editor = await Editor.open(page, readCase("isolated-state.json"));
   const { canvas } = editor;
+  for (const [action, target] of [["confirm", "Released"], ["pay", "Funded"]]) {
+    await canvas.transition(action).click();
+    await expect(editor.field("Action (function)")).toHaveValue(action);
+    await expect(editor.field("To").locator(":checked")).toHaveText(target);
+  }
   await canvas.state("Funded").click();
   await expect(editor.field("Name")).toHaveValue("Funded");
   await editor.inspect("Transitions out", "refund");
@@ -120,11 +125,14 @@ test("problems are marked everywhere and repaired with one click", async ({ page
   await expect(editor.problems).toContainText("The graph has no cycle");
 });
 
-test("a long list of problems is cut short, and says so", async ({ page }) => {
+test("in a large machine the problems are cut short, and a drop-down still has every state", async ({ page }) => {
   const states = Array.from({ length: 56 }, (_, index) => ({ name: `S${index}` }));
   const editor = await Editor.open(page, JSON.stringify({ contractName: "C", initialState: "S0", states }));
   await expect(editor.problems).toContainText("55 errors");
   await expect(editor.problems).toContainText("5 more will show");
+  await editor.field("Initial state").focus();
+  await page.keyboard.press("End");
+  await expect(editor.canvas.state("S55")).toHaveAccessibleName(/initial/);
 });
 
 test("one undo stack serves every view, with typing as one step", async ({ page }) => {

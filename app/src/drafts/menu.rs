@@ -15,6 +15,11 @@ const MAX_NAME_LENGTH: usize = 120;
 pub fn DraftsMenu() -> impl IntoView {
     let workspace = expect_context::<Workspace>();
     let [renaming, browsing, deleting] = [false; 3].map(RwSignal::new);
+    // A drop or a paste can open another draft behind a dialog that is about this one.
+    Effect::new(move || {
+        workspace.id.track();
+        [renaming, browsing, deleting].iter().for_each(|open| open.set(false));
+    });
     let button = move || {
         view! {
             <span class="truncate">{move || workspace.name.get()}</span>

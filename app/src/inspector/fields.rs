@@ -82,11 +82,12 @@ pub fn NameField(
         _ => {}
     };
     let list_id = suggestions.map(|_| unique_id());
+    let is_focused = RwSignal::new(false);
     let list = suggestions.map(|names| {
         let options = move || {
             names.get().into_iter().map(|name| view! { <option value=name /> }).collect_view()
         };
-        view! { <datalist id=list_id.clone()>{options}</datalist> }
+        view! { <datalist id=list_id.clone()>{move || is_focused.get().then(options)}</datalist> }
     });
     view! {
         <Labelled label bare=false refusal>
@@ -100,7 +101,11 @@ pub fn NameField(
                 data-page-history=move || typed.read().is_none()
                 prop:value=move || typed.get().unwrap_or_else(|| value.value.get())
                 on:input=move |event| typed.set(Some(event_target_value(&event)))
-                on:blur=move |_| commit()
+                on:focus=move |_| is_focused.set(true)
+                on:blur=move |_| {
+                    is_focused.try_set(false);
+                    commit();
+                }
                 on:keydown=on_key
             />
         </Labelled>

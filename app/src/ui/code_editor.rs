@@ -111,9 +111,13 @@ pub fn CodeEditor(
     Effect::new(move |before: Option<Option<Shown>>| {
         let host = host.get()?;
         let before = before.flatten().unwrap_or_default();
-        let now =
-            Shown { read_only: read_only.get(), original: original.get(), reveal: reveal.get() };
         let (text, marks) = (text.get(), marks.get());
+        let now = Shown {
+            read_only: read_only.get(),
+            original: original.get(),
+            reveal: reveal.get(),
+            has_marks: !marks.is_empty(),
+        };
         let mut editor = editor.write_value();
         let editor = editor.get_or_insert_with(|| mount(&host));
         editor.set_text(&text, follow_end.get_untracked());
@@ -124,7 +128,9 @@ pub fn CodeEditor(
             editor.set_original(now.original.as_deref());
         }
         let index = LineIndex::new(&text);
-        editor.set_marks(&marks_json(&marks, &index));
+        if now.has_marks || before.has_marks {
+            editor.set_marks(&marks_json(&marks, &index));
+        }
         if now.reveal != before.reveal {
             let (from, to) = now.reveal.map(|span| utf16_range(span, &index)).unzip();
             editor.reveal(from, to);
@@ -140,6 +146,7 @@ struct Shown {
     read_only: bool,
     original: Option<String>,
     reveal: Option<Span>,
+    has_marks: bool,
 }
 
 fn utf16_range(span: Span, index: &LineIndex) -> (usize, usize) {

@@ -17,9 +17,6 @@ pub fn Icon(#[prop(into)] glyph: Signal<Glyph>) -> impl IntoView {
 }
 
 pub const ARROW_RIGHT: Glyph = Glyph("M5 12h14M0 0m12 5 7 7-7 7");
-pub const BRACES: Glyph = Glyph(
-    "M8 3H7a2 2 0 0 0-2 2v5a2 2 0 0 1-2 2 2 2 0 0 1 2 2v5c0 1.1.9 2 2 2h1M16 21h1a2 2 0 0 0 2-2v-5c0-1.1.9-2 2-2a2 2 0 0 1-2-2V5a2 2 0 0 0-2-2h-1",
-);
 pub const CHECK: Glyph = Glyph("M20 6 9 17l-5-5");
 pub const CHEVRON_DOWN: Glyph = Glyph("M0 0m6 9 6 6 6-6");
 pub const CHEVRON_RIGHT: Glyph = Glyph("M0 0m9 18 6-6-6-6");
@@ -42,9 +39,6 @@ pub const ELLIPSIS: Glyph = Glyph(
 );
 pub const FILE_CODE: Glyph = Glyph(
     "M6 22a2 2 0 0 1-2-2V4a2 2 0 0 1 2-2h8a2.4 2.4 0 0 1 1.704.706l3.588 3.588A2.4 2.4 0 0 1 20 8v12a2 2 0 0 1-2 2zM14 2v5a1 1 0 0 0 1 1h5M10 12.5 8 15l2 2.5M0 0m14 12.5 2 2.5-2 2.5",
-);
-pub const FILES: Glyph = Glyph(
-    "M15 2h-4a2 2 0 0 0-2 2v11a2 2 0 0 0 2 2h8a2 2 0 0 0 2-2V8M16.706 2.706A2.4 2.4 0 0 0 15 2v5a1 1 0 0 0 1 1h5a2.4 2.4 0 0 0-.706-1.706zM5 7a2 2 0 0 0-2 2v11a2 2 0 0 0 2 2h8a2 2 0 0 0 1.732-1",
 );
 pub const FLAG: Glyph = Glyph(
     "M4 22V4a1 1 0 0 1 .4-.8A6 6 0 0 1 8 2c3 0 5 2 7.333 2q2 0 3.067-.8A1 1 0 0 1 20 4v10a1 1 0 0 1-.4.8A6 6 0 0 1 16 16c-3 0-5-2-8-2a6 6 0 0 0-4 1.528",
@@ -83,9 +77,6 @@ pub const REDO: Glyph =
 pub const REPEAT: Glyph =
     Glyph("M0 0m17 2 4 4-4 4M3 11v-1a4 4 0 0 1 4-4h14M0 0m7 22-4-4 4-4M21 13v1a4 4 0 0 1-4 4H3");
 pub const ROTATE_CCW: Glyph = Glyph("M3 12a9 9 0 1 0 9-9 9.75 9.75 0 0 0-6.74 2.74L3 8M3 3v5h5");
-pub const SHIELD: Glyph = Glyph(
-    "M20 13c0 5-3.5 7.5-7.66 8.95a1 1 0 0 1-.67-.01C7.5 20.5 4 18 4 13V6a1 1 0 0 1 1-1c2 0 4.5-1.2 6.24-2.72a1.17 1.17 0 0 1 1.52 0C14.51 3.81 17 5 19 5a1 1 0 0 1 1 1z",
-);
 pub const SLIDERS_HORIZONTAL: Glyph =
     Glyph("M10 5H3M12 19H3M14 3v4M16 17v4M21 12h-9M21 19h-5M21 5h-7M8 10v4M8 12H3");
 pub const SPARKLES: Glyph = Glyph(
@@ -132,9 +123,6 @@ pub const STEP_FORWARD: Glyph = Glyph(
     "M10.029 4.285A2 2 0 0 0 7 6v12a2 2 0 0 0 3.029 1.715l9.997-5.998a2 2 0 0 0 .003-3.432zM3 4v16",
 );
 pub const ARROW_LEFT: Glyph = Glyph("M0 0m12 19-7-7 7-7M19 12H5");
-pub const IMAGE: Glyph = Glyph(
-    "M5 3h14a2 2 0 0 1 2 2v14a2 2 0 0 1 -2 2h-14a2 2 0 0 1 -2 -2v-14a2 2 0 0 1 2 -2zM7 9a2 2 0 1 0 4 0a2 2 0 1 0 -4 0M0 0m21 15-3.086-3.086a2 2 0 0 0-2.828 0L6 21",
-);
 pub const CIRCLE_DOT: Glyph =
     Glyph("M11 12a1 1 0 1 0 2 0a1 1 0 1 0 -2 0M2 12a10 10 0 1 0 20 0a10 10 0 1 0 -20 0");
 pub const VARIABLE: Glyph =

@@ -12,7 +12,7 @@ use web_sys::{
 use super::{Icon, icons};
 
 /// Whether the text reached the clipboard.
-pub async fn copy_text(text: &str) -> bool {
+async fn copy_text(text: &str) -> bool {
     let clipboard = window().navigator().clipboard();
     let written =
         !clipboard.is_undefined() && JsFuture::from(clipboard.write_text(text)).await.is_ok();

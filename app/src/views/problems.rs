@@ -128,13 +128,17 @@ fn Problem(workspace: Workspace, index: usize, diagnostic: Diagnostic) -> impl I
 #[component]
 pub fn BrokenNotice(children: ChildrenFn) -> impl IntoView {
     let workspace = expect_context::<Workspace>();
+    let layout = workspace.layout;
+    let is_in_view = move || layout.tab.get() == Tab::Json && !layout.details_collapsed.get();
     let notice = move || {
         let words = children();
         view! {
             <Notice tone=Tone::Warning attr:data-broken=true>
                 <div class="notice-row">
                     <p><strong>"The JSON has an error. "</strong>{words}</p>
-                    <Button class="small" on_press=move || workspace.show(Tab::Json)>"Show the error"</Button>
+                    <span class="row" class:narrow-only=is_in_view>
+                        <Button class="small" on_press=move || workspace.show(Tab::Json)>"Show the error"</Button>
+                    </span>
                 </div>
             </Notice>
         }

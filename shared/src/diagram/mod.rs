@@ -48,15 +48,21 @@ pub fn pin(fsm: &mut Fsm) {
 }
 
 /// Gives each state that has no position the one that it had in `before`, a keystroke ago.
+/// A machine with mostly other states is a different one, and is left to be laid out afresh.
 pub fn carry_over(fsm: &mut Fsm, before: &Fsm) {
+    let (known, present) = (before.state_indices(), fsm.state_indices());
+    let is_new = |at: &usize| !known.contains_key(fsm.states[*at].name.as_str());
+    let new: Vec<usize> = (0..fsm.states.len()).filter(is_new).collect();
+    if new.len() > fsm.states.len().div_ceil(2) {
+        return;
+    }
     let mut from = Fsm { properties: Vec::new(), traces: Vec::new(), ..before.clone() };
     pin(&mut from);
-    let (known, present) = (before.state_indices(), fsm.state_indices());
-    for (old, new) in from.states.iter_mut().zip(&fsm.states) {
-        // A new name where another has gone is a name that is being typed.
-        if !known.contains_key(new.name.as_str()) && !present.contains_key(old.name.as_str()) {
-            old.name.clone_from(&new.name);
-        }
+    // One new name where another has gone is a name that is being typed.
+    if let [at] = new[..]
+        && let Some(old) = from.states.get_mut(at).filter(|old| !present.contains_key(&*old.name))
+    {
+        old.name.clone_from(&fsm.states[at].name);
     }
     let is_unplaced =
         |name: &str| present.get(name).is_some_and(|&at| fsm.states[at].position.is_none());

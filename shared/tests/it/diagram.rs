@@ -1,7 +1,8 @@
 //! The picture's guarantees, on the examples, the cases and seeded random machines.
 
 use fsm_scg_shared::diagram::{
-    EdgeKind, MAX_LANE_STEPS, MAX_LINES, MAX_ROUTING_WORK, Point, Scene, arrange, pin, to_svg,
+    EdgeKind, MAX_LANE_STEPS, MAX_LINES, MAX_ROUTING_WORK, Point, Scene, arrange, carry_over, pin,
+    to_svg,
 };
 use fsm_scg_shared::examples::EXAMPLES;
 use fsm_scg_shared::fsm::{
@@ -270,4 +271,20 @@ fn beyond_the_routing_limit_lines_run_straight_and_labels_stay_apart() {
     let scene = Scene::of(&fsm);
     assert_no_box_overlaps(&scene);
     assert!(scene.edges.last().unwrap().path.points().iter().any(|point| point.x > 100_000.0));
+}
+
+#[test]
+fn typing_carries_the_picture_over_but_another_machine_starts_afresh() {
+    let before = machine(3, [(0, 1), (1, 2)]);
+    let places = arrange(&before);
+    let carried = |names: [&str; 3]| {
+        let mut typed = before.clone();
+        typed.states.iter_mut().zip(names).for_each(|(state, name)| state.name = name.into());
+        typed.states[2].position = Some(Position::default());
+        carry_over(&mut typed, &before);
+        typed.states.iter().map(|state| state.position).collect::<Vec<_>>()
+    };
+    let typed_in = Some(Position::default());
+    assert_eq!(carried(["S0", "S1x", "S2"]), [Some(places[0]), Some(places[1]), typed_in]);
+    assert_eq!(carried(["A", "B", "C"]), [None, None, typed_in]);
 }
