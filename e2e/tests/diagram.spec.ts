@@ -200,6 +200,18 @@ test("the view zooms about the pointer, pans, and refits on resize until it is m
   expect(await canvas.centre(state)).toEqual(panned);
 });
 
+test("in a simulation only an enabled transition fires, by click or Enter", async ({ page }) => {
+  const canvas = await open(page, "cases/escrow.json");
+  await page.getByRole("tab", { name: "Simulate" }).click();
+  await canvas.transition("confirm").click();
+  await press(page, "Enter", "Delete");
+  await expect(canvas.state("Open")).toHaveAccessibleName(/current/);
+  await canvas.transition("pay").click();
+  await expect(canvas.transition("confirm")).toHaveAccessibleName(/enabled/);
+  await press(page, "Enter");
+  await expect(canvas.state("Released")).toHaveAccessibleName(/current/);
+});
+
 test("all six transitions of self-loops.json show, with no label on another", async ({ page }) => {
   const canvas = await open(page, "cases/self-loops.json");
   await expect(canvas.surface.locator(".diagram-label text")).toHaveText(

@@ -13,8 +13,8 @@ use shared::fsm::Element;
 use super::Mark;
 use super::canvas::Canvas;
 
-/// Up to this size a machine is in the DOM whole, where the browser's search can find all of it.
-const MAX_STATES_DRAWN_WHOLE: usize = 30;
+/// Up to this many states and edges, all are in the DOM, where the browser's search finds them.
+const MAX_DRAWN_WHOLE: usize = 100;
 
 #[derive(Clone, Copy, PartialEq, Hash)]
 enum Layer {
@@ -63,7 +63,8 @@ impl Parts {
                 }
                 parts.push(Part { key, layer, index, look });
             };
-            let area = (scene.states.len() > MAX_STATES_DRAWN_WHOLE).then(|| area.get());
+            let area =
+                (scene.states.len() + scene.edges.len() > MAX_DRAWN_WHOLE).then(|| area.get());
             let is_drawn = |element, rect: Rect| {
                 area.is_none_or(|area| area.overlaps(rect)) || cursor == Some(element)
             };
