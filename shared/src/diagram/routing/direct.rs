@@ -6,8 +6,7 @@ use crate::diagram::{Path, Point, Rect};
 const BOW_STEP: f64 = 20.0;
 const BOW_STEPS: usize = 14;
 /// What each flaw costs, as the pixels of bow that it is worth to avoid it.
-const COST_OF_CUTTING_A_LABEL: f64 = 400.0;
-const COST_OF_COVERING_A_LINE: f64 = 160.0;
+const COST_OF_A_LABEL_ON_A_LINE: f64 = 400.0;
 const COST_OF_A_CROSSING: f64 = 50.0;
 const COST_OF_THE_SHORT_AXIS: f64 = 90.0;
 
@@ -29,8 +28,8 @@ pub(super) fn route(ends: Ends, label: Rect, space: &Space) -> Option<(Path, Poi
         }
         let cost = cost
             + space.crossings(&points) as f64 * COST_OF_A_CROSSING
-            + f64::from(space.cuts_label(&points)) * COST_OF_CUTTING_A_LABEL
-            + f64::from(space.has_line_in(rect.grown(4.0))) * COST_OF_COVERING_A_LINE;
+            + f64::from(space.cuts_label(&points)) * COST_OF_A_LABEL_ON_A_LINE
+            + f64::from(space.has_line_in(rect.grown(4.0))) * COST_OF_A_LABEL_ON_A_LINE;
         if best.as_ref().is_none_or(|(least, ..)| cost < *least) {
             best = Some((cost, path, at));
         }
