@@ -82,9 +82,10 @@ pub fn write_backup(drafts: &[Draft]) -> String {
     write(&drafts)
 }
 
-/// `None` when the text is not meant as a backup at all.
+/// `None` when the text is not meant as a backup at all. A fence or a note may stand around it.
 pub fn read_backup(text: &str) -> Option<Result<Vec<Draft>, RecordError>> {
-    let text = crate::text::normalize(text);
-    let first_key = text.trim_start().strip_prefix('{')?.trim_start();
-    (first_key.starts_with("\"fsmScgDrafts\"") || format_of(&text).is_ok()).then(|| read(&text))
+    text.contains("\"fsmScgDrafts\":").then(|| {
+        let json = &text[text.find('{').unwrap_or(0)..];
+        read(json.rfind('}').map_or(json, |end| &json[..=end]))
+    })
 }

@@ -98,7 +98,10 @@ fn damaged_and_newer_records_are_listed_and_left_alone() {
 #[test]
 fn a_backup_reads_back_and_other_json_is_not_mistaken_for_one() {
     let backup = write_backup(&[draft("é\r\n")]);
-    assert_eq!(read_backup(&format!("\u{feff}{backup}\r\n")), Some(Ok(vec![draft("é\r\n")])));
+    for (before, after) in [("\u{feff}", "\r\n"), ("```json\n", "\n```"), ("// mine\n", "")] {
+        let read = read_backup(&format!("{before}{backup}{after}"));
+        assert_eq!(read, Some(Ok(vec![draft("é\r\n")])));
+    }
     assert!(matches!(read_backup(&backup[..40]), Some(Err(RecordError::Damaged(_)))));
     assert_eq!(read_backup(r#"{"states":[]}"#), None);
 }
