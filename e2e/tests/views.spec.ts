@@ -136,7 +136,7 @@ test("in a large machine the problems are cut short, and a drop-down still has e
 });
 
 test("one undo stack serves every view, with typing as one step", async ({ page }) => {
-  await page.clock.setFixedTime(0); // No pause can fall between two keystrokes.
+  await page.clock.setFixedTime(Date.now()); // No pause can fall between two keystrokes.
   const editor = await Editor.open(page, escrow);
   const { canvas } = editor;
   await canvas.state("Refunded").click();
