@@ -102,10 +102,10 @@ impl Judge {
             let messages = vec![CompilerMessage { error: true, message, ..Default::default() }];
             return Ok(Analysis { messages, ..Analysis::default() });
         }
-        let key = json!(["analysis", source]);
+        let request = AnalysisRequest { source, artifacts: self.hardhat.is_some() };
+        let key = json!(["analysis", request]);
         let analyze = async || {
-            let analysis =
-                self.analyzer.analyze(AnalysisRequest { source, artifacts: true }).await?;
+            let analysis = self.analyzer.analyze(request).await?;
             Ok(Analysis { ast: None, ..analysis })
         };
         // Where Slither failed, the next run tries again.

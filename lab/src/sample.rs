@@ -9,6 +9,9 @@ use shared::wire::{Failure, Finding, Security, ToolVersions, Usage};
 
 use crate::hardhat::GroupRun;
 
+/// The method or the model of a sample that names none.
+pub const UNKNOWN: &str = "unknown";
+
 /// What is being measured: a row of the results.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Arm {

@@ -19,11 +19,9 @@ use crate::cache::CacheFlag;
 use crate::judge::{Judge, given};
 use crate::report::Report;
 use crate::run::{Progress, Run};
-use crate::sample::{Arm, Sample};
+use crate::sample::{Arm, Sample, UNKNOWN};
 use crate::tasks::rows::{self, Id, Row};
 use crate::tasks::{self, Task};
-
-const UNKNOWN: &str = "unknown";
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -13,7 +13,7 @@ use server::cli::snippet::display_name;
 use shared::text::count_of;
 
 use crate::cache::write_whole;
-use crate::sample::{Arm, Judged, Sample};
+use crate::sample::{Arm, Judged, Sample, UNKNOWN};
 use crate::tasks::Task;
 
 pub const PAGE: &str = "report.html";
@@ -117,9 +117,12 @@ impl Report {
 
     /// The label without the feedback count.
     fn series(&self, arm: usize) -> String {
-        let model = self.differing(arm, |arm| Some(arm.model.clone()));
+        let Arm { method, model, .. } = &self.arms[arm].0;
+        let method = Some(method.clone()).filter(|method| method != UNKNOWN);
+        let differing = self.differing(arm, |arm| Some(arm.model.clone()));
+        let model = if method.is_some() { differing } else { Some(model.clone()) };
         let rules = self.differing(arm, |arm| arm.rules.map(|rules| format!("{rules} rules")));
-        let parts = [Some(self.arms[arm].0.method.clone()), model, rules];
+        let parts = [method, model, rules];
         parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
     }
 

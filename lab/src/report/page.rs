@@ -43,13 +43,14 @@ impl Report {
         });
         let tools = self.scored().filter(|(_, judged)| judged.outcome.risk.is_some());
         let tools = tools.filter_map(|(_, judged)| Some(judged.tools.as_ref()?.to_string()));
+        let tools = distinct(tools).join(", ");
         Ok(templates.get_template("report.html")?.render(json!({
             "version": env!("CARGO_PKG_VERSION"),
             "subject": self.subject(),
             "setup": self.setup,
             "shortfall": self.shortfall(),
             "conventions": self.conventions(),
-            "tools": distinct(tools),
+            "tools": distinct(tools.split_terminator(", ")),
             "arms": arms.collect::<Vec<_>>(),
             "tables": tables(summaries),
             "tasks": tasks.collect::<Vec<_>>(),
@@ -64,6 +65,7 @@ impl Report {
             "failure": sample.result.as_ref().err(),
             "judged": judged,
             "tests": judged.map(|judged| judged.tests()),
+            "passes": judged.and_then(|judged| judged.outcome.passes_every_group()),
             "renamed": judged.is_some_and(|judged| judged.is_renamed()),
         })
     }
