@@ -208,7 +208,7 @@ test("an edit to the source is checked, and no model rewrites it", async ({ page
   expect(model.requests).toHaveLength(1);
 });
 
-test("a step is retried as a new run, and the first is kept", async ({ page, model }) => {
+test("a step is retried as a new run, and the first can still go on", async ({ page, model }) => {
   const app = new Generating(page);
   model.reply(machine, fenced(caseText("interface-only.sol")), fenced(escrow.clean));
   await app.open({ method: "fsm" });
@@ -219,6 +219,13 @@ test("a step is retried as a new run, and the first is kept", async ({ page, mod
   await expect(app.verdict).toContainText("no findings");
   await page.getByLabel("Run", { exact: true }).selectOption({ index: 0 });
   await expect(app.result).toContainText("Incomplete");
+
+  model.hold("```solidity\ncontract Pending {");
+  model.reply(fenced(escrow.clean));
+  await app.button("Repair again").click();
+  await expect(app.source).toContainText("Pending");
+  await page.reload();
+  await expect(app.steps.last()).toContainText(/Completeness repair.*no findings/);
 });
 
 test("generating never replaces a machine that a person made", async ({ page, model }) => {

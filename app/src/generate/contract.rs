@@ -137,7 +137,8 @@ fn report(runner: Runner) -> Option<impl IntoView> {
             </div>
         }
     });
-    let recheck = (revision.compiles() && revision.findings().is_none()).then(|| {
+    let is_unanalysed = revision.contract.is_some() && revision.findings().is_none();
+    let recheck = (is_unanalysed && run.can_analyse_again(step)).then(|| {
         view! { <Button class="small" disabled=busy on_press=move || runner.analyse_again(step)>"Analyse again"</Button> }
     });
     let score = verdict.vrs.filter(|_| !stale).map(|vrs| {

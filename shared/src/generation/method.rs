@@ -44,7 +44,7 @@ impl Generation {
         {
             return Next::Failed(step.failure.clone());
         }
-        if let Some((_, waiting)) = self.contracts().rfind(|(_, step)| step.analysis.is_none()) {
+        if let Some(waiting) = self.unanalysed() {
             let source = waiting.source.clone();
             return Next::Analyze(AnalysisRequest { source, ..AnalysisRequest::default() });
         }
@@ -60,6 +60,13 @@ impl Generation {
     pub fn can_be_repaired(&self) -> bool {
         let latest = self.contracts().next_back().filter(|(_, step)| step.analysis.is_some());
         latest.and_then(|latest| self.next_repair(latest, Budget::of(1))).is_some()
+    }
+
+    /// What a person's edit replaced is left alone: it may be the very source that solc cannot take.
+    fn unanalysed(&self) -> Option<&ContractStep> {
+        let mut newest_first = self.contracts().rev().map(|(_, step)| step);
+        let found = newest_first.find(|step| step.analysis.is_none() || step.exchange.is_none());
+        found.filter(|step| step.analysis.is_none())
     }
 
     fn next_design_step(&self) -> Option<Next> {

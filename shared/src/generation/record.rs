@@ -117,8 +117,15 @@ impl Generation {
         self.steps.push(Step::AnotherRound);
     }
 
+    /// A revision that a person's edit has replaced keeps the analysis that it has.
+    pub fn can_analyse_again(&self, step: usize) -> bool {
+        !self.contracts().any(|(at, later)| at > step && later.exchange.is_none())
+    }
+
     pub fn analyse_again(&mut self, step: usize) {
-        if let Some(Step::Contract(contract)) = self.steps.get_mut(step) {
+        if self.can_analyse_again(step)
+            && let Some(Step::Contract(contract)) = self.steps.get_mut(step)
+        {
             contract.analysis = None;
             self.retry();
         }

@@ -88,15 +88,23 @@ impl Runner {
     /// A reload in the middle of a step takes that step again.
     pub(super) fn resume_after_reload(self) {
         let Some(tab) = window().session_storage().ok().flatten() else { return };
-        if tab.get_item(WAS_RUNNING).ok().flatten().is_some() {
-            _ = tab.remove_item(WAS_RUNNING);
+        let interrupted = tab.get_item(WAS_RUNNING).ok().flatten();
+        _ = tab.remove_item(WAS_RUNNING);
+        let runs = self.workspace.generations.read_untracked().len();
+        if let Some(index) = (0..runs).find(|index| interrupted == Some(self.name_of(*index))) {
+            self.view_run(Some(index));
             self.then_drive(|run| run.retry());
         }
         // Not `pagehide`: by then some browsers have broken the request, and the run has failed.
         window_event_listener(ev::beforeunload, move |_| {
-            if self.live.busy.get_untracked() {
-                _ = tab.set_item(WAS_RUNNING, "yes");
-            }
+            _ = match self.index.get_untracked().filter(|_| self.live.busy.get_untracked()) {
+                Some(index) => tab.set_item(WAS_RUNNING, &self.name_of(index)),
+                None => tab.remove_item(WAS_RUNNING),
+            };
         });
+    }
+
+    fn name_of(self, run: usize) -> String {
+        format!("{} {run}", self.workspace.draft().id)
     }
 }

@@ -138,6 +138,17 @@ fn a_persons_edit_is_the_result_and_is_repaired_only_on_request() {
 }
 
 #[test]
+fn an_edit_gets_a_run_past_a_source_that_cannot_be_analysed() {
+    let mut generation = from_escrow(1);
+    answer(&mut generation, WriteContract, "contract Endless {}");
+    let failure = Failure::new(FailureKind::Refused, "solc timed out.");
+    generation.record_failure(None, failure, String::new());
+    generation.edit_source(1, "contract Escrow {}");
+    generation.record_analysis("contract Escrow {}", &escrow(&[]));
+    assert_eq!((generation.next(), best(&generation)), (Next::Done, 2));
+}
+
+#[test]
 fn a_verdict_goes_stale_with_the_design_but_not_with_the_drawing() {
     let generation = from_escrow(1);
     let mut fsm = generation.fsm().unwrap().clone();
