@@ -54,6 +54,9 @@ function loadHardhat() {
   delete hardhat.config.networks.hardhat.initialDate;
   hardhat.artifacts.readArtifactSync = readArtifact;
   hardhat.artifacts.readArtifact = async (/** @type {string} */ name) => readArtifact(name);
+  // ethers sleeps and asks for the chain's id before each call, which is most of a test's time.
+  const network = { name: "unknown", chainId: hardhat.network.config.chainId };
+  Object.getPrototypeOf(hardhat.ethers.provider).detectNetwork = async () => network;
   const { provider } = hardhat.network;
   for (const method of ["request", "send"]) {
     const call = provider[method].bind(provider);
