@@ -11,6 +11,8 @@ pub struct Required {
     name: String,
     /// It makes a transition, so an internal function of that name will not do.
     is_action: bool,
+    /// It may leave the state as it is, so taking ether can be all that it does.
+    may_stay: bool,
 }
 
 /// The functions that the machine, or a signature in the requirement, names.
@@ -24,7 +26,12 @@ pub fn required_functions(requirement: &str, fsm: Option<&Fsm>) -> Vec<Required>
     names.extend(signature_names(requirement).into_iter().map(|name| (name, false)));
     // Every contract has a constructor, written or not.
     let mut seen = HashSet::from([String::new(), "constructor".to_owned()]);
+    let loops = fsm.iter().flat_map(|fsm| &fsm.states).flat_map(|state| {
+        state.transitions.iter().filter(|transition| transition.target == state.name)
+    });
+    let loops: HashSet<_> = loops.map(|transition| transition.action.as_str()).collect();
     let required = names.into_iter().map(|(name, is_action)| Required {
+        may_stay: !is_action || loops.contains(name),
         name: name.split('(').next().unwrap_or(name).trim().into(),
         is_action,
     });
@@ -52,10 +59,13 @@ pub fn gaps(contract: Option<&Contract>, required: &[Required]) -> Vec<String> {
     gaps
 }
 
-fn gap(contract: &Contract, Required { name, is_action }: &Required) -> Option<String> {
+fn gap(contract: &Contract, Required { name, is_action, may_stay }: &Required) -> Option<String> {
     let named = contract.functions.iter().filter(|function| same_name(name, &function.name));
     let (callable, internal): (Vec<_>, Vec<_>) = named.partition(|function| function.callable);
     let functions = match (callable.is_empty(), internal.is_empty()) {
+        (true, true) if !is_action && contract.modifiers.iter().any(|it| same_name(name, it)) => {
+            return None;
+        }
         (true, true) => return Some(format!("The function `{name}` is missing.")),
         (true, false) if *is_action => {
             return Some(format!("The function `{name}` cannot be called from outside."));
@@ -64,8 +74,10 @@ fn gap(contract: &Contract, Required { name, is_action }: &Required) -> Option<S
         (false, _) => callable,
     };
     functions.iter().find_map(|function| match function.body {
-        Body::Implemented => None,
-        Body::Placeholder => Some(format!("The function `{name}` is only a placeholder.")),
+        Body::Implemented if *may_stay || !function.payments.only_receives => None,
+        Body::Implemented | Body::Placeholder => {
+            Some(format!("The function `{name}` is only a placeholder."))
+        }
         Body::AlwaysReverts => Some(format!("The function `{name}` always reverts.")),
     })
 }

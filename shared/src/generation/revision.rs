@@ -1,7 +1,9 @@
 //! Each version of the contract, judged, and the choice of the best.
 
+use std::collections::HashSet;
+
 use super::{Acceptance, ContractStep, Generation, accepted_for, completeness};
-use crate::solidity::regressions;
+use crate::solidity::{missing_since_draft, regressions};
 use crate::wire::{Analysis, Contract, Finding, Level};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -16,6 +18,10 @@ pub struct Revision<'a> {
     pub gaps: Vec<String>,
     /// The functions and checks that a repair removed.
     pub regressions: Vec<String>,
+    /// What drafts that never compiled had and this lacks. It may have gone rightly, so it has no rank.
+    pub doubts: Vec<String>,
+    /// The sources that it descends from, up to the first that compiled.
+    drafts: Vec<&'a str>,
     /// The contract that a repair of this revision must not fall behind.
     baseline: Option<&'a Contract>,
 }
@@ -31,8 +37,10 @@ impl Generation {
             let contract = compiled.and_then(|analysis| analysis.main_contract(name));
             // A person may remove what they like; only the model's repairs are held to a baseline.
             let parent = record.parent.filter(|_| record.exchange.is_some());
-            let inherited = revisions.iter().find(|earlier| Some(earlier.step) == parent);
-            let inherited = inherited.and_then(|parent| parent.baseline);
+            let parent = revisions.iter().find(|earlier| Some(earlier.step) == parent);
+            let inherited = parent.and_then(|parent| parent.baseline);
+            let mut drafts = parent.map(|parent| parent.drafts.clone()).unwrap_or_default();
+            drafts.extend(parent.filter(|_| inherited.is_none()).map(|it| &*it.record.source));
             let lost = inherited.zip(contract).map(|(before, after)| regressions(before, after));
             let lost = lost.unwrap_or_default();
             revisions.push(Revision {
@@ -43,6 +51,8 @@ impl Generation {
                 gaps: compiled.map(|_| completeness::gaps(contract, &required)).unwrap_or_default(),
                 baseline: contract.filter(|_| lost.is_empty()).or(inherited),
                 regressions: lost,
+                doubts: contract.map(|_| doubts(&drafts, &record.source)).unwrap_or_default(),
+                drafts,
             });
         }
         revisions
@@ -54,6 +64,12 @@ impl Generation {
         let contract = revisions.iter().find(|it| it.step == step).and_then(|it| it.contract);
         format!("{}.sol", contract.map_or("Contract", |contract| &contract.name))
     }
+}
+
+fn doubts(drafts: &[&str], source: &str) -> Vec<String> {
+    let mut seen = HashSet::new();
+    let missing = drafts.iter().flat_map(|draft| missing_since_draft(draft, source));
+    missing.filter(|sentence| seen.insert(sentence.clone())).collect()
 }
 
 impl<'a> Revision<'a> {

@@ -74,8 +74,10 @@ impl Generation {
         let worst = worst(&checks);
         let headline = match worst.standing {
             Standing::Pass => "Compiles, complete, and no findings".into(),
-            Standing::Caution => "Compiles, complete, and no serious finding is open".into(),
-            Standing::Unknown | Standing::Fail => worst.summary.clone(),
+            Standing::Caution if revision.doubts.is_empty() => {
+                "Compiles, complete, and no serious finding is open".into()
+            }
+            Standing::Caution | Standing::Unknown | Standing::Fail => worst.summary.clone(),
         };
         let vrs = revision.analysis().and_then(|analysis| analysis.vrs());
         Verdict { revision: revision.number, standing: worst.standing, headline, vrs, checks }
@@ -130,6 +132,13 @@ pub(super) fn code_checks(revision: &Revision, accepted: &[Acceptance]) -> Vec<C
     if !revision.regressions.is_empty() {
         let check = Check::new(Standing::Fail, "The repair removed a function or a check");
         checks.push(check.with(revision.regressions.clone()));
+    }
+    if !revision.doubts.is_empty() {
+        let check = Check::new(
+            Standing::Caution,
+            "Compiles, but a function or a check of the draft is gone",
+        );
+        checks.push(check.with(revision.doubts.clone()));
     }
     checks.push(match &analysis.security {
         Security::NotAnalysed { reason } => {

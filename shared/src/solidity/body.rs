@@ -8,12 +8,17 @@ use crate::wire::Body;
 const LEFT_TO_DO: [&str; 4] = ["todo", "fixme", "placeholder", "implement"];
 
 /// Judges a function by what `walker` saw of it.
-pub(super) fn judge(function: Node, walker: &Walker, frame: &Frame) -> Body {
+pub(super) fn judge(function: Node, walker: &Walker, frame: &Frame, is_guarded: bool) -> Body {
     if frame.required.is_never() {
         Body::AlwaysReverts
     } else if !walker.effects.is_empty()
         || frame.results.iter().any(|result| result.origin != Origin::Constant)
-        || needs_no_more(function, walker.program.text(function.get("body")), &frame.results)
+        || needs_no_more(
+            function,
+            walker.program.text(function.get("body")),
+            &frame.results,
+            is_guarded,
+        )
     {
         Body::Implemented
     } else {
@@ -22,7 +27,7 @@ pub(super) fn judge(function: Node, walker: &Walker, frame: &Frame) -> Body {
 }
 
 /// For a function without effects, whose results, if any, are constants.
-fn needs_no_more(function: Node, body: &str, results: &[Term]) -> bool {
+fn needs_no_more(function: Node, body: &str, results: &[Term], is_guarded: bool) -> bool {
     let code = super::without_comments_and_strings(body);
     let (remarks, lower_code) = (body.to_lowercase(), code.to_lowercase());
     let is_left_to_do =
@@ -42,7 +47,7 @@ fn needs_no_more(function: Node, body: &str, results: &[Term]) -> bool {
             function.get("overrides").present().is_some() || !results.iter().all(Term::is_zero)
         }
         // Taking the payment is its effect.
-        (_, "payable") => code.contains("msg.value"),
+        (_, "payable") => is_guarded || code.contains("msg.value"),
         // Such as the receipt that `onERC721Received` gives.
         _ => results.iter().any(|result| !result.is_zero() && &*result.text != "true"),
     }

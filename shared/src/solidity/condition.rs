@@ -6,6 +6,7 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use super::lexical::on_one_line;
 use crate::wire::{Guard, GuardKind};
 
 /// Past this, clauses are dropped: the condition then says less, but nothing false.
@@ -146,11 +147,14 @@ impl Clause {
             Fact::Relation(text) | Fact::Access(text) => text.to_string(),
             Fact::Other => "@other".to_owned(),
         });
-        Some(Guard {
-            kind: if is_access { GuardKind::Access } else { GuardKind::State },
-            key: facts.collect::<Vec<_>>().join(OR),
-            text: self.text.as_deref()?.split_whitespace().collect::<Vec<_>>().join(" "),
-        })
+        let kind = if is_access { GuardKind::Access } else { GuardKind::State };
+        Some(Guard::new(kind, facts.collect::<Vec<_>>().join(OR), self.text.as_deref()?))
+    }
+}
+
+impl Guard {
+    pub(super) fn new(kind: GuardKind, key: String, text: &str) -> Self {
+        Self { kind, key, text: on_one_line(text) }
     }
 }
 

@@ -1,21 +1,27 @@
-//! Evaluates expressions to terms, following the internal calls in them.
+//! Evaluates expressions to terms, noting what they read and write.
+
+use std::mem;
+use std::rc::Rc;
 
 use super::ast::Node;
-use super::condition::Condition;
-use super::term::{Domain, Origin, Term, compare};
+use super::term::{CALLER_HASH, CLOCK, Domain, Origin, Term, compare};
 use super::walk::Walker;
 
 impl<'a> Walker<'a> {
     pub(super) fn evaluate(&mut self, node: Node<'a>) -> Term {
-        let term = self.locate(node);
+        let outer = mem::take(&mut self.reads);
+        let mut term = self.locate(node);
         // A copy in a local variable keeps the value that it was given.
         let reads_storage = |root: Node| {
             root.kind() == "Identifier"
                 && (!self.is_local(root) || root.type_id().contains("_storage"))
         };
         if self.overwritten.contains(&term.text) && reads_storage(node.root()) {
-            return Term::new(&format!("{}'", term.text), Origin::Computed);
+            term = Term::new(&format!("{}'", term.text), Origin::Computed);
         }
+        self.reads.extend(term.reads.iter().cloned());
+        term.reads = Rc::new(mem::replace(&mut self.reads, outer));
+        self.reads.extend(term.reads.iter().cloned());
         term
     }
 
@@ -42,11 +48,11 @@ impl<'a> Walker<'a> {
             "Conditional" => self.conditional(node),
             "Assignment" => {
                 let value = self.evaluate(node.get("rightHandSide"));
-                let is_plain = node.string("operator") == "=";
-                self.write(node.get("leftHandSide"), is_plain.then_some(value));
+                self.write(node.get("leftHandSide"), node.string("operator"), &value);
                 Term::unknown()
             }
             "FunctionCall" => self.call(node),
+            "FunctionCallOptions" => self.call_options(node),
             _ => {
                 node.children().for_each(|child| drop(self.evaluate(child)));
                 Term::unknown()
@@ -57,10 +63,17 @@ impl<'a> Walker<'a> {
     fn identifier(&mut self, node: Node<'a>) -> Term {
         match self.program.referenced(node) {
             Some(variable) if variable.flag("stateVariable") && !variable.flag("constant") => {
-                Term::new(variable.name(), Origin::Storage)
+                Term::input(variable.name(), Origin::Storage)
+            }
+            Some(constant) if constant.flag("constant") => {
+                Term::input(constant.name(), Origin::Computed)
             }
             Some(other) => Term::new(other.name(), Origin::Computed),
-            None => self.frame.locals.get(&local_id(node)).cloned().unwrap_or_else(Term::unknown),
+            None => match self.frame.locals.get(&local_id(node)) {
+                Some(local) => local.clone(),
+                None if node.name() == "now" => Term::input(CLOCK, Origin::Computed),
+                None => Term::unknown(),
+            },
         }
     }
 
@@ -73,8 +86,15 @@ impl<'a> Walker<'a> {
         match (base.type_id(), name) {
             // Replacing `tx.origin` by `msg.sender` is a repair, and keeps the check.
             ("t_magic_message", "sender") | ("t_magic_transaction", "origin") => Term::caller(),
+            ("t_magic_block", "timestamp" | "number") => Term::input(CLOCK, Origin::Computed),
             (base, _) if base.starts_with("t_type$_t_enum") => Term::new(name, Origin::Constant),
-            _ => part_of(&self.evaluate(base), &format!(".{name}")),
+            _ => {
+                let whole = self.evaluate(base);
+                if whole.origin == Origin::Storage && !node.type_id().starts_with("t_function") {
+                    self.reads.insert(name.into());
+                }
+                part_of(&whole, &format!(".{name}"))
+            }
         }
     }
 
@@ -82,7 +102,12 @@ impl<'a> Walker<'a> {
         let operand = node.get("subExpression");
         match node.string("operator") {
             "!" => return self.evaluate(operand).not(),
-            "++" | "--" | "delete" => self.write(operand, None),
+            "++" => self.write(operand, "+=", &Term::unknown()),
+            "--" => self.write(operand, "-=", &Term::unknown()),
+            "delete" => {
+                let zero = if operand.type_id() == "t_bool" { "false" } else { "0" };
+                self.write(operand, "delete", &Term::new(zero, Origin::Constant));
+            }
             _ => drop(self.evaluate(operand)),
         }
         Term::unknown()
@@ -102,6 +127,10 @@ impl<'a> Walker<'a> {
             return if operator == "&&" { left.and(&right) } else { left.or(&right) };
         }
         let right = self.evaluate(right_node);
+        // What comes of these is an amount or a dice roll, and no longer a time or a proof.
+        if let "*" | "%" = operator {
+            self.reads.retain(|name| ![CLOCK, CALLER_HASH].contains(&&**name));
+        }
         if !matches!(operator, "==" | "!=" | "<" | "<=" | ">" | ">=") {
             return Term::new(
                 &format!("({}{operator}{})", left.text, right.text),
@@ -130,16 +159,22 @@ impl<'a> Walker<'a> {
         }
     }
 
-    fn write(&mut self, target: Node<'a>, value: Option<Term>) {
+    fn write(&mut self, target: Node<'a>, operator: &str, value: &Term) {
         if target.kind() == "TupleExpression" {
             let parts = target.list("components").filter_map(Node::present);
-            return parts.for_each(|part| self.write(part, None));
+            return parts.for_each(|part| self.write(part, operator, &value.blurred()));
         }
         let root = target.root();
         let is_local = self.is_local(root);
         if is_local && root.id() == target.id() {
-            let known = value.filter(|_| self.branch_depth == 0);
-            self.frame.locals.insert(local_id(root), known.unwrap_or_else(Term::unknown));
+            let mut now = value.clone();
+            if operator != "=" || self.branch_depth > 0 {
+                now = value.blurred();
+                let sources = [self.identifier(root).reads, self.deciding.clone()];
+                Rc::make_mut(&mut now.reads)
+                    .extend(sources.iter().flat_map(|it| it.iter().cloned()));
+            }
+            self.frame.locals.insert(local_id(root), now);
             return;
         }
         let written = self.locate(target).text;
@@ -147,99 +182,17 @@ impl<'a> Walker<'a> {
             self.frame.locals.entry(local_id(root)).or_insert_with(Term::unknown);
             return;
         }
-        if self.branch_depth == 0 {
+        self.note_booking(target, operator, value);
+        // After `state = next()` a check of `state` can still fail; after `state = Done` it cannot.
+        let is_fixed = matches!(operator, "=" | "delete")
+            && (value.origin == Origin::Constant || value.is_caller());
+        if is_fixed && self.branch_depth == 0 {
             self.overwritten.insert(written.clone());
+            if target.type_id() == "t_bool" {
+                self.flags.push((written.clone(), value.text.clone()));
+            }
         }
         self.effects.push(written);
-    }
-
-    fn call(&mut self, node: Node<'a>) -> Term {
-        let callee = node.get("expression");
-        let mut arguments: Vec<_> = node.list("arguments").map(|a| self.evaluate(a)).collect();
-        if node.string("kind") == "typeConversion" {
-            return arguments.pop().unwrap_or_else(Term::unknown);
-        }
-        let function_type = callee.type_id().split('$').next().unwrap_or_default();
-        let kind = function_type.split('_').nth(2).unwrap_or_default();
-        match (kind, arguments.first()) {
-            ("require" | "assert", Some(test)) => {
-                self.require(&test.when(true).into_check(self.program.text(node)));
-                return Term::unknown();
-            }
-            ("revert", _) => {
-                self.require(&Condition::never());
-                return Term::unknown();
-            }
-            _ => {}
-        }
-
-        let target = self.evaluate(callee);
-        let is_read_only = function_type.ends_with("_view") || function_type.ends_with("_pure");
-        let listed: Vec<_> = arguments.iter().map(|argument| &*argument.text).collect();
-        let text = format!("{}({})", target.text, listed.join(","));
-        let is_about_caller = arguments.iter().any(Term::is_caller);
-        let internal = self.resolve(callee).filter(|_| matches!(kind, "internal" | "delegatecall"));
-        match internal.filter(|function| self.can_enter(*function)) {
-            Some(function) => {
-                if let Some(result) = self.inline(node, function, arguments) {
-                    return result;
-                }
-            }
-            None if !is_read_only && node.string("kind") == "functionCall" => {
-                self.effects.push(Term::unknown().text);
-            }
-            None => {}
-        }
-        match node.type_id() {
-            "t_bool" if is_read_only && is_about_caller => Term::access(&text),
-            // A state that is worked out from the clock or from other variables.
-            result if is_read_only && result.starts_with("t_enum") => {
-                Term::new(&text, Origin::Storage)
-            }
-            _ => Term::new(&text, Origin::Computed),
-        }
-    }
-
-    /// Walks the function, and gives its result if that is one expression which says something.
-    fn inline(&mut self, call: Node<'a>, function: Node<'a>, given: Vec<Term>) -> Option<Term> {
-        let names: Vec<_> = call.list("names").filter_map(|name| name.0.as_str()).collect();
-        let is_bound = function.parameters().count() > given.len();
-        let receiver = call.get("expression").get("expression");
-        let receiver = is_bound.then(|| self.receiver(receiver));
-        let parameters = function.parameters().skip(usize::from(is_bound)).enumerate();
-        let ordered = parameters.filter_map(|(position, parameter)| {
-            let named = names.iter().position(|name| *name == parameter.name());
-            given.get(named.unwrap_or(position)).cloned()
-        });
-        let mut frame = self.enter(function, receiver.into_iter().chain(ordered).collect());
-        self.require(&frame.required);
-        let is_single = frame.results.len() == 1 && function.results().count() == 1;
-        frame.results.pop().filter(|result| is_single && result.is_informative())
-    }
-
-    /// The `x` of `x.f()` under `using for`. Calls in it have been walked, and are not again.
-    fn receiver(&mut self, node: Node<'a>) -> Term {
-        let is_path = matches!(node.kind(), "Identifier" | "IndexAccess");
-        let is_field =
-            node.kind() == "MemberAccess" && node.get("expression").kind() != "FunctionCall";
-        if is_path || is_field { self.evaluate(node) } else { Term::unknown() }
-    }
-
-    /// The function that runs, given the contract that is deployed.
-    fn resolve(&self, callee: Node<'a>) -> Option<Node<'a>> {
-        let declared = self.program.referenced(callee)?;
-        let position = |member: Node| {
-            let scope = self.program.scope(member)?;
-            self.lineage.iter().position(|contract| contract.id() == scope.id())
-        };
-        let candidates = match (callee.kind(), position(declared)) {
-            ("Identifier", Some(_)) => self.lineage,
-            _ if callee.get("expression").name() == "super" => {
-                &self.lineage[position(*self.stack.last()?)? + 1..]
-            }
-            _ => &[],
-        };
-        Some(Self::most_derived(declared, candidates))
     }
 }
 

@@ -20,6 +20,10 @@ pub fn without_comments_and_strings(source: &str) -> String {
     code
 }
 
+pub(super) fn on_one_line(code: &str) -> String {
+    code.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 /// A string that is never closed ends with its line.
 fn string_length(text: &str, quote: char) -> usize {
     let mut characters = text.char_indices().skip(1);

@@ -2,16 +2,20 @@
 
 mod ast;
 mod body;
+mod call;
 mod condition;
+mod draft;
 mod expression;
 mod lexical;
 mod outline;
+mod payment;
 mod regression;
 mod summary;
 mod term;
 mod walk;
 
 pub use ast::SourceUnit;
+pub use draft::missing_since_draft;
 pub use lexical::without_comments_and_strings;
 pub use outline::outline;
 pub use regression::regressions;

@@ -26,7 +26,9 @@ fn contract<'a>(program: &'a Program<'a>, file: Node<'a>, definition: Node<'a>) 
         let is_new = !is_base_constructor && signatures.insert((name, parameters.clone()));
         is_new.then(|| function(program, &lineage, member, name, parameters))
     });
+    let modifiers = members().filter(|member| member.kind() == "ModifierDefinition");
     Contract {
+        modifiers: modifiers.map(|modifier| modifier.name().to_owned()).collect(),
         name: definition.name().to_owned(),
         concrete: definition.string("contractKind") == "contract" && !definition.flag("abstract"),
         functions: functions.collect(),
@@ -76,11 +78,16 @@ fn function<'a>(
     };
     if member.kind() == "FunctionDefinition" {
         let numbers = 0..outline.parameters.len();
-        let arguments = numbers.map(|number| Term::new(&format!("#{number}"), Origin::Computed));
+        let arguments = numbers.map(|number| Term::input(&format!("#{number}"), Origin::Computed));
         let mut walker = Walker::new(program, lineage);
-        let frame = walker.enter(member, arguments.collect());
-        outline.body = judge(member, &walker, &frame);
+        let mut frame = walker.enter(member, arguments.collect());
+        walker.forget_locks(&mut frame);
         outline.guards = frame.required.guards();
+        outline.guards.extend(walker.time_check.take());
+        outline.body = judge(member, &walker, &frame, !outline.guards.is_empty());
+        outline.payments = walker.payments;
+        outline.payments.only_receives =
+            member.string("stateMutability") == "payable" && walker.effects.is_empty();
     }
     outline
 }

@@ -3,12 +3,12 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::condition::OR;
-use crate::wire::{Body, Contract, FunctionOutline, Guard, GuardKind};
+use crate::wire::{Asset, Body, Contract, FunctionOutline, Guard, GuardKind};
 
 /// Bounds the search for what a vanished name became.
 const MAX_RENAME_TRIALS: usize = 400;
 
-/// A sentence for each callable function, state guard or access check that was removed or weakened.
+/// A sentence for each callable function, guard or payment that was removed or weakened.
 ///
 /// A check that is only spelled another way, moved, or made stricter has been kept.
 pub fn regressions(before: &Contract, after: &Contract) -> Vec<String> {
@@ -77,7 +77,7 @@ impl<'a> Comparison<'a> {
                 // An import's own getters and constants go with it, and are no loss.
                 None if old.span.is_none() && self.is_variable(old) => {}
                 None => losses.push(format!("The function {name} was removed.")),
-                Some(new) if old.body == Body::Implemented && new.body == Body::Placeholder => {
+                Some(new) if is_emptied(old, new) => {
                     losses.push(format!("The function {name} no longer does anything."));
                 }
                 Some(new) if old.body == Body::Implemented && new.body == Body::AlwaysReverts => {
@@ -90,8 +90,15 @@ impl<'a> Comparison<'a> {
                         let what = match kind {
                             GuardKind::State => "state guard",
                             GuardKind::Access => "access check",
+                            GuardKind::Time => "time check",
                         };
                         format!("The {what} `{text}` of {name} was removed or weakened.")
+                    }));
+                    let unpaid = old.payments.pays.difference(&new.payments.pays);
+                    let unpaid = unpaid.filter(|asset| !self.is_paid_later(**asset, old, new));
+                    losses.extend(unpaid.map(|asset| {
+                        let what = if *asset == Asset::Ether { "ether" } else { "tokens" };
+                        format!("The function {name} no longer pays {what}.")
                     }));
                 }
             }
@@ -122,7 +129,25 @@ impl<'a> Comparison<'a> {
     fn is_kept(&self, guard: &Guard, new: &FunctionOutline) -> bool {
         let key = self.renamed(&guard.key);
         let allowed: BTreeSet<_> = key.split(OR).collect();
-        new.guards.iter().any(|other| other.key.split(OR).all(|fact| allowed.contains(fact)))
+        let is_allowed = |fact: &str| {
+            allowed.contains(fact) || allowed.iter().any(|old| reads_no_less(old, fact))
+        };
+        new.guards.iter().any(|other| other.key.split(OR).all(is_allowed))
+    }
+
+    /// Whether the payment became a pull payment: a new function pays, or a new credit is paid out.
+    fn is_paid_later(&self, asset: Asset, old: &FunctionOutline, new: &FunctionOutline) -> bool {
+        let pays = |it: &&FunctionOutline| it.callable && it.payments.pays.contains(&asset);
+        let paid_before = self.before.functions.iter().filter(pays);
+        let paid_before: Vec<_> = paid_before.filter_map(|it| self.counterpart(it)).collect();
+        let is_newly_credited = |name: &String| {
+            let before = old.payments.credits.iter().filter(|it| self.renamed(it) == *name);
+            new.payments.credits.iter().filter(|it| *it == name).count() > before.count()
+        };
+        self.after.functions.iter().filter(pays).any(|payer| {
+            let is_new = payer.span.is_some() && !paid_before.contains(&payer);
+            is_new || payer.payments.debits.iter().any(is_newly_credited)
+        })
     }
 
     fn renamed(&self, key: &str) -> String {
@@ -132,6 +157,25 @@ impl<'a> Comparison<'a> {
         });
         pieces.collect()
     }
+}
+
+fn is_emptied(old: &FunctionOutline, new: &FunctionOutline) -> bool {
+    let now_only_receives = new.payments.only_receives && !old.payments.only_receives;
+    old.body == Body::Implemented
+        && (new.body == Body::Placeholder || new.body == Body::Implemented && now_only_receives)
+}
+
+/// Whether `new` says the same as `old` of a helper's result, `{a,b}`, that reads all it did.
+fn reads_no_less(old: &str, new: &str) -> bool {
+    let compare = || {
+        let (before, rest) = new.split_once('{')?;
+        let (reads, after) = rest.split_once('}')?;
+        let subject = old.strip_prefix(before)?.strip_suffix(after)?;
+        // A stored state may become a computed one; a plain access check says more than its reads.
+        let is_comparable = subject.starts_with('{') || after.starts_with(" is ");
+        Some(is_comparable && words(subject).all(|word| words(reads).any(|read| read == word)))
+    };
+    compare().unwrap_or(false)
 }
 
 /// The key's own words start with `@` or `#`, so that no variable is taken for one.

@@ -1,13 +1,21 @@
 //! What is known of an expression's value, and what comparing two of them means.
 
 use std::cmp::Ordering;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::condition::{Condition, Fact};
 
 /// Keeps a chain of variables that each use the last one twice from growing without bound.
 const MAX_TEXT_BYTES: usize = 256;
-const CALLER: &str = "@caller";
+pub(super) const CALLER: &str = "@caller";
+/// A hash that the caller's address went into, as a Merkle leaf or a signed message is.
+pub(super) const CALLER_HASH: &str = "@hash";
+/// The block's time or number.
+pub(super) const CLOCK: &str = "@clock";
+
+/// Names of variables and fields, parameter numbers, and the words above.
+pub(super) type Reads = BTreeSet<Rc<str>>;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Origin {
@@ -22,21 +30,40 @@ pub(super) struct Term {
     /// Spelled in state variables and parameter numbers, whatever locals it went through.
     pub text: Rc<str>,
     pub origin: Origin,
+    /// What its value depends on.
+    pub reads: Rc<Reads>,
     /// For a bool made of other terms: what holds when it is true, and when it is false.
     truth: Option<Rc<(Condition, Condition)>>,
 }
 
 impl Term {
     pub fn new(text: &str, origin: Origin) -> Self {
-        Self { text: text[..text.floor_char_boundary(MAX_TEXT_BYTES)].into(), origin, truth: None }
+        let text = text[..text.floor_char_boundary(MAX_TEXT_BYTES)].into();
+        Self { text, origin, reads: Rc::default(), truth: None }
+    }
+
+    /// A value that depends on nothing but itself.
+    pub fn input(name: &str, origin: Origin) -> Self {
+        Self { reads: Rc::new([name.into()].into()), ..Self::new(name, origin) }
+    }
+
+    /// A helper's result, spelled `{a,b}` by what it reads, since the helper's name says nothing.
+    pub fn derived(reads: &Reads) -> Self {
+        let names: Vec<_> = reads.iter().map(|name| &**name).collect();
+        Self { text: format!("{{{}}}", names.join(",")).into(), ..Self::new("", Origin::Storage) }
     }
 
     pub fn unknown() -> Self {
         Self::new("?", Origin::Computed)
     }
 
+    /// Unknown, but for what it depends on.
+    pub fn blurred(&self) -> Self {
+        Self { reads: self.reads.clone(), ..Self::unknown() }
+    }
+
     pub fn caller() -> Self {
-        Self::new(CALLER, Origin::Computed)
+        Self::input(CALLER, Origin::Computed)
     }
 
     pub fn boolean(when_true: Condition, when_false: Condition) -> Self {
@@ -50,6 +77,10 @@ impl Term {
 
     pub fn is_caller(&self) -> bool {
         &*self.text == CALLER
+    }
+
+    pub fn hashes_caller(&self) -> bool {
+        self.reads.contains(CALLER_HASH)
     }
 
     pub fn is_zero(&self) -> bool {
@@ -153,6 +184,13 @@ fn compare_in_order(left: &Term, order: Ordering, right: &Term, domain: &Domain)
         }
         // No call comes from address zero, so that test keeps nobody out.
         _ if left.is_caller() && !right.is_zero() => Term::access(&text),
+        _ if order.is_eq() && left.hashes_caller() != right.hashes_caller() => {
+            let expected = if left.hashes_caller() { right } else { left };
+            match expected.origin {
+                Origin::Constant => Term::unknown(),
+                _ => Term::access(&format!("{CALLER_HASH} == {}", expected.text)),
+            }
+        }
         _ => Term::unknown(),
     }
 }

@@ -6,7 +6,8 @@ use std::rc::Rc;
 
 use super::ast::{Node, Program};
 use super::condition::Condition;
-use super::term::{Origin, Term};
+use super::term::{CLOCK, Origin, Reads, Term};
+use crate::wire::{Guard, GuardKind, Payments};
 
 /// Calls are followed this deep, and until this many nodes have been seen for one function.
 const MAX_CALL_DEPTH: usize = 12;
@@ -21,8 +22,17 @@ pub(super) struct Walker<'a> {
     pub frame: Frame,
     /// Each variable written so far, and `?` for each other effect.
     pub effects: Vec<Rc<str>>,
-    /// Variables that have been written on every path: a check of one no longer guards the entry.
+    /// Variables given a fixed value on every path: a check of one no longer guards the entry.
     pub overwritten: HashSet<Rc<str>>,
+    /// Each bool that was set on every path, with its value, in order.
+    pub flags: Vec<(Rc<str>, Rc<str>)>,
+    /// What the expression being evaluated has read so far.
+    pub reads: Reads,
+    /// What the tests of the enclosing branches read.
+    pub deciding: Rc<Reads>,
+    /// The first check or branch that depends on the clock.
+    pub time_check: Option<Guard>,
+    pub payments: Payments,
     pub branch_depth: usize,
     pub steps: usize,
 }
@@ -60,6 +70,11 @@ impl<'a> Walker<'a> {
             frame: Frame::default(),
             effects: Vec::new(),
             overwritten: HashSet::new(),
+            flags: Vec::new(),
+            reads: Reads::new(),
+            deciding: Rc::default(),
+            time_check: None,
+            payments: Payments::default(),
             branch_depth: 0,
             steps: 0,
         }
@@ -105,10 +120,31 @@ impl<'a> Walker<'a> {
         self.frame.required = mem::take(&mut self.frame.required).and(&unless_returned);
     }
 
+    /// All time checks have one key: a deadline can be worded in too many ways to compare them.
+    pub fn note_time_check(&mut self, test: &Term, text: &str) {
+        if self.time_check.is_none() && test.reads.contains(CLOCK) {
+            self.time_check = Some(Guard::new(GuardKind::Time, CLOCK.into(), text));
+        }
+    }
+
+    /// A bool that the function sets and then resets is a reentrancy lock: no effect, and no state.
+    pub fn forget_locks(&mut self, frame: &mut Frame) {
+        let mut first_values = HashMap::new();
+        for (flag, value) in &self.flags {
+            if *first_values.entry(flag).or_insert(value) != value {
+                frame.required = mem::take(&mut frame.required).without_subject(flag);
+                self.effects.retain(|effect| effect != flag);
+            }
+        }
+    }
+
     /// Walks two paths of which `test` picks one. A path that reverts makes `text` a check.
     pub fn branch(&mut self, test: &Term, text: &str, mut path: impl FnMut(&mut Self, bool)) {
         let required = mem::take(&mut self.frame.required);
         let returned = mem::replace(&mut self.frame.returned, Condition::never());
+        self.note_time_check(test, text);
+        let deciding = Rc::new(&*self.deciding | &*test.reads);
+        let deciding = mem::replace(&mut self.deciding, deciding);
         self.branch_depth += 1;
         let [yes, no] = [true, false].map(|taken| {
             path(self, taken);
@@ -116,6 +152,7 @@ impl<'a> Walker<'a> {
             (mem::take(&mut self.frame.required), returned.and(&test.when(taken)))
         });
         self.branch_depth -= 1;
+        self.deciding = deciding;
         (self.frame.required, self.frame.returned) = (required, returned);
         if yes.0.is_never() && no.0.is_never() {
             self.require(&Condition::never());
@@ -131,6 +168,7 @@ impl<'a> Walker<'a> {
         };
         let modifier = Self::most_derived(declared, self.lineage);
         let arguments = invocation.list("arguments").map(|node| self.evaluate(node)).collect();
+        let flags = self.flags.len();
         let (start, overwritten) = (self.effects.len(), self.overwritten.clone());
         let Frame { mut required, placeholder, .. } = self.enter(modifier, arguments);
         // What a modifier writes after its `_` comes after every check of the function.
@@ -140,6 +178,7 @@ impl<'a> Walker<'a> {
         if !after.is_empty() && before == after {
             required = after.iter().fold(required, |rest, lock| rest.without_subject(lock));
             self.effects.truncate(start);
+            self.flags.truncate(flags);
         }
         self.require(&required.named(self.program.text(invocation)));
     }
@@ -196,19 +235,20 @@ impl<'a> Walker<'a> {
 
     fn declare(&mut self, node: Node<'a>) {
         let value = node.get("initialValue").present().map(|value| self.evaluate(value));
-        if let ([variable], Some(value)) =
-            (&node.list("declarations").collect::<Vec<_>>()[..], value)
-        {
-            self.frame.locals.insert(variable.id(), value);
-        }
+        let Some(value) = value else { return };
+        let variables = node.list("declarations");
+        let value = if variables.clone().count() == 1 { value } else { value.blurred() };
+        let declared = variables.filter_map(Node::present);
+        self.frame.locals.extend(declared.map(|variable| (variable.id(), value.clone())));
     }
 
-    /// Assembly is not read: it may do anything, including to end the call.
+    /// Assembly is read only for payments: it may do anything, including to end the call.
     fn assembly(&mut self, node: Node<'a>) {
         let Some(function) = self.stack.last().copied() else { return };
         if !function.is_read_only() {
             self.effects.push(Term::unknown().text);
         }
+        self.note_assembly_payments(node);
         self.frame.locals.retain(|_, term| term.origin != Origin::Constant);
         self.frame.locals.extend(function.results().map(|result| (result.id(), Term::unknown())));
         if self.program.text(node).contains("return(") {

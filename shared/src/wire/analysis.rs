@@ -2,6 +2,8 @@
 //!
 //! Spans are bytes of the source after [`crate::text::normalize`].
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -75,6 +77,8 @@ pub struct Contract {
     /// Its state variables, struct fields and enum members, by which a renaming is recognised.
     #[serde(default)]
     pub names: Vec<String>,
+    #[serde(default)]
+    pub modifiers: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub artifacts: Option<Artifacts>,
 }
@@ -100,6 +104,8 @@ pub struct FunctionOutline {
     pub body: Body,
     /// What it checks before it acts: in its body, its modifiers and the functions that it calls.
     pub guards: Vec<Guard>,
+    #[serde(default)]
+    pub payments: Payments,
     /// Absent when it is inherited from an import.
     pub span: Option<Span>,
 }
@@ -128,6 +134,31 @@ pub struct Guard {
 pub enum GuardKind {
     State,
     Access,
+    Time,
+}
+
+/// How a function moves funds. Variables and struct fields go by their names.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Payments {
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub pays: BTreeSet<Asset>,
+    /// What it lowers, and what the amounts that it pays are read from.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub debits: BTreeSet<String>,
+    /// What it may raise, once for each write.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub credits: Vec<String>,
+    /// Taking ether is its only effect.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub only_receives: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Asset {
+    Ether,
+    Token,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

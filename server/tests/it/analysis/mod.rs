@@ -5,6 +5,7 @@ mod compiling;
 mod findings;
 mod outlines;
 mod regressions;
+mod repairs;
 #[cfg(target_os = "linux")]
 mod workers;
 

@@ -2,7 +2,7 @@
 
 use server::analysis::COMPILERS;
 use shared::wire::Body::{self, *};
-use shared::wire::FunctionOutline;
+use shared::wire::{Asset, FunctionOutline};
 
 use super::*;
 
@@ -21,6 +21,8 @@ fn every_compiler_gives_the_same_outline() {
         let is_old = compiler.minor < 6;
         let receive = if is_old { "function()" } else { "receive()" };
         let (virtual_, override_) = if is_old { ("", "") } else { ("virtual", "override") };
+        let (now, value) =
+            if is_old { ("now", ".value(1)") } else { ("block.timestamp", "{value: 1}") };
         let shop = contract(&format!(
             "pragma solidity {compiler};
             contract Base {{
@@ -44,6 +46,7 @@ fn every_compiler_gives_the_same_outline() {
                     if (order.buyer != msg.sender || order.stage >= Stage.Sent) revert();
                     order.stage = Stage.None;
                 }}
+                function drain() public {{ require({now} > 1); msg.sender.call{value}(\"\"); }}
                 function ping() public {{ emit Pinged(); }}
                 function later() public onlyOwner {{ }}
                 function never() public {{ revert(\"no\"); }}
@@ -51,6 +54,9 @@ fn every_compiler_gives_the_same_outline() {
             }}"
         ));
         assert_eq!((&*shop.name, &shop.bases[..]), ("Shop", &["Base".to_owned()][..]));
+        assert_eq!(shop.modifiers, ["at", "onlyOwner"]);
+        assert_eq!(guards(&shop, "drain"), ["Time: @clock"], "{compiler}");
+        assert!(function(&shop, "drain").payments.pays.iter().eq([&Asset::Ether]), "{compiler}");
         let ship = ["Access: @caller == owner", "State: orders[#0].stage is Paid"];
         assert_eq!(guards(&shop, "ship"), ship, "{compiler}");
         assert_eq!(function(&shop, "ship").guards[1].text, "at(id, Stage.Paid)");
@@ -76,6 +82,10 @@ fn stubs_are_told_from_work() {
         ("{ }", Placeholder),
         ("{ /* TODO */ }", Placeholder),
         ("payable { }", Placeholder),
+        ("payable { require(!busy); /* TODO */ }", Placeholder),
+        ("payable locks { }", Placeholder),
+        ("{ require(!busy); busy = true; busy = false; }", Placeholder),
+        ("payable open { }", Implemented),
         ("nonReentrant { }", Placeholder),
         ("locks { }", Placeholder),
         ("{ require(x > 0); }", Placeholder),
@@ -129,6 +139,7 @@ fn stubs_are_told_from_work() {
         contract Other {{ }}
         contract A is ReentrancyGuard {{
             uint x; uint[] list; bool busy; event Done(); error No();
+            modifier open() {{ require(!busy); _; }}
             modifier advances() {{ _; x++; }}
             modifier locks() {{ require(!busy); busy = true; _; busy = false; }}
             function nothing() internal {{ }}

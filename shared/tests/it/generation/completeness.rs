@@ -53,3 +53,27 @@ fn a_contract_too_large_to_deploy_is_incomplete() {
         assert_eq!(gaps("", Some(ESCROW), analysis).len(), expected);
     }
 }
+
+#[test]
+fn a_modifier_stands_for_a_function_that_is_no_action() {
+    let machine = ESCROW.replace(
+        r#""functions": ["#,
+        r#""functions": [{"name": "onlyBuyer", "function": "Checks."},"#,
+    );
+    let mut analysis = compiled(["pay", "confirm"].map(function).into(), &[]);
+    assert_eq!(gaps("", Some(&machine), analysis.clone()).len(), 2);
+    analysis.contracts[0].modifiers = vec!["onlyBuyer".into(), "refund".into()];
+    assert_eq!(gaps("", Some(&machine), analysis), ["The function `refund` is missing."]);
+}
+
+#[test]
+fn taking_ether_is_enough_unless_the_state_must_change() {
+    const FUND: &str = r#"{"trigger": "Confirmed", "target": "Funded", "action": "confirm"}"#;
+    let mut analysis = escrow(&[]);
+    analysis.contracts[0].functions[0].payments.only_receives = true;
+    let staying = ESCROW.replace(r#""target": "Funded""#, r#""target": "Open""#);
+    let staying =
+        staying.replacen(r#""transitions": ["#, &format!(r#""transitions": [{FUND},"#), 1);
+    assert_eq!(gaps("", Some(&staying), analysis.clone()), [""; 0]);
+    assert_eq!(gaps("", Some(ESCROW), analysis), ["The function `pay` is only a placeholder."]);
+}

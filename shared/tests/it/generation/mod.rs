@@ -1,6 +1,7 @@
 //! The methods and verdicts, driven with made-up replies and analyses.
 
 mod completeness;
+mod drafts;
 mod methods;
 mod ranking;
 
@@ -43,7 +44,12 @@ fn answer(generation: &mut Generation, purpose: Purpose, text: &str) {
 #[track_caller]
 fn revise(generation: &mut Generation, purpose: Purpose, analysis: Analysis) {
     let source = format!("contract Escrow{} {{}}", generation.steps.len());
-    answer(generation, purpose, &source);
+    revise_to(generation, purpose, &source, analysis);
+}
+
+#[track_caller]
+fn revise_to(generation: &mut Generation, purpose: Purpose, source: &str, analysis: Analysis) {
+    answer(generation, purpose, source);
     let Next::Analyze(request) = generation.next() else { panic!("every source is analysed") };
     generation.record_analysis(&request.source, &analysis);
 }
