@@ -41,6 +41,12 @@ impl Generation {
             let inherited = parent.and_then(|parent| parent.baseline);
             let mut drafts = parent.map(|parent| parent.drafts.clone()).unwrap_or_default();
             drafts.extend(parent.filter(|_| inherited.is_none()).map(|it| &*it.record.source));
+            let mut doubts = doubts(&drafts, &record.source);
+            // Once a revision has compiled, what later repairs remove is judged against that one.
+            if let Some(parent) = parent.filter(|_| inherited.is_some()) {
+                let earlier = parent.doubts.iter().cloned();
+                doubts = earlier.filter(|it| contract.is_none() || doubts.contains(it)).collect();
+            }
             let lost = inherited.zip(contract).map(|(before, after)| regressions(before, after));
             let lost = lost.unwrap_or_default();
             revisions.push(Revision {
@@ -51,7 +57,7 @@ impl Generation {
                 gaps: compiled.map(|_| completeness::gaps(contract, &required)).unwrap_or_default(),
                 baseline: contract.filter(|_| lost.is_empty()).or(inherited),
                 regressions: lost,
-                doubts: contract.map(|_| doubts(&drafts, &record.source)).unwrap_or_default(),
+                doubts,
                 drafts,
             });
         }

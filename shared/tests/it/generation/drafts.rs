@@ -63,14 +63,18 @@ fn a_draft_may_be_cut_off_anywhere() {
 }
 
 #[test]
-fn a_stripped_draft_is_a_caution_through_later_repairs_and_keeps_its_rank() {
-    for (repaired, standing) in
-        [(draft().replace(BUYER, ""), Standing::Caution), (draft(), Standing::Pass)]
-    {
+fn a_stripped_draft_is_a_caution_through_later_repairs() {
+    let (whole, stripped) = (draft(), draft().replace(BUYER, ""));
+    for (built, repaired, standing) in [
+        (&stripped, &stripped, Standing::Caution),
+        (&stripped, &whole, Standing::Pass),
+        // What goes after a build is for the outlines to judge, and these two are the same.
+        (&whole, &stripped, Standing::Pass),
+    ] {
         let mut generation = from_escrow(2);
         let steps = [
             (WriteContract, draft(), broken()),
-            (FixErrors, format!("{}\n// compiles", draft()), escrow(&[Level::High])),
+            (FixErrors, format!("{built}\n// compiles"), escrow(&[Level::High])),
             (FixFindings, format!("{repaired}\n// quiet"), escrow(&[])),
         ];
         for (purpose, source, analysis) in steps {
@@ -81,4 +85,13 @@ fn a_stripped_draft_is_a_caution_through_later_repairs_and_keeps_its_rank() {
         let mut details = verdict.checks.iter().flat_map(|check| &check.details);
         assert_eq!(details.any(|it| it.contains("`refund`")), standing == Standing::Caution);
     }
+}
+
+#[test]
+fn a_caution_about_the_draft_does_not_change_the_rank() {
+    let mut generation = from_escrow(2);
+    revise_to(&mut generation, WriteContract, &draft(), broken());
+    revise_to(&mut generation, FixErrors, &draft().replace(BUYER, ""), escrow(&[Level::Medium]));
+    revise_to(&mut generation, FixFindings, &format!("{}\n//", draft()), escrow(&[Level::High]));
+    assert_eq!(best(&generation), 2);
 }
