@@ -48,6 +48,8 @@ impl Ollama {
             .args(["-c", WATCHED_SERVE])
             .arg(&program)
             .envs(gpus)
+            // On a CPU, flash attention costs about a quarter of the speed at 2,500 tokens.
+            .envs(is_cpu_only(prefix).then_some(("OLLAMA_FLASH_ATTENTION", "0")))
             // It writes to its home folder, where the user may have an Ollama of their own.
             .env("HOME", store)
             .env("OLLAMA_MODELS", store)
@@ -118,6 +120,14 @@ impl Drop for Group {
     fn drop(&mut self) {
         self.kill();
     }
+}
+
+/// conda picks the build for the machine, and names it. Every build for macOS uses the GPU.
+fn is_cpu_only(prefix: &Path) -> bool {
+    let packages = std::fs::read_dir(prefix.join("conda-meta")).into_iter().flatten().flatten();
+    let mut names = packages.map(|package| package.file_name().to_string_lossy().into_owned());
+    cfg!(target_os = "linux")
+        && names.any(|name| name.starts_with("ollama-") && name.contains("-cpu_"))
 }
 
 /// A log that cannot be written does not stop the model.
