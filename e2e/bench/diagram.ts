@@ -7,7 +7,7 @@ import { ScriptedModel } from "../support/scripted-model.ts";
 import { startServer } from "../support/server.ts";
 import { crossings } from "./diagram/crossings.ts";
 import { machine } from "./diagram/machines.ts";
-import { type Frame, timeFrame, timeMermaid, timePaste } from "./diagram/timing.ts";
+import { type Frame, timeFrame, timeMarkup, timeMermaid, timePaste } from "./diagram/timing.ts";
 
 const SEEDS = [1, 2, 3, 4, 5, 6, 7];
 const LEAST_RATIO = 5;
@@ -52,19 +52,20 @@ async function compareDrawing() {
         opened,
         whole: await timePaste(page, subject, true),
         ...(await crossings(page, subject)),
+        markup: await timeMarkup(peer, subject),
         withElk: await timeMermaid(peer, subject, "elk"),
         withDagre: await timeMermaid(peer, subject, "dagre"),
       });
       await timePaste(page, machine(3, seed));
     }
     runs.shift();
-    const [opened, whole, elk, dagre] = (["opened", "whole", "withElk", "withDagre"] as const).map(
-      (side) => median(runs.map((run) => run[side])),
-    );
+    const sides = ["opened", "whole", "markup", "withElk", "withDagre"] as const;
+    const [opened, whole, markup, elk, dagre] = sides.map((side) => median(runs.map((run) => run[side])));
     const mermaid = Math.min(elk, dagre);
     times[`${size} states`] = {
       "as opened": round(opened),
       "drawn whole": round(whole),
+      "its SVG alone": round(markup),
       "Mermaid, ELK": round(elk),
       "Mermaid, dagre": round(dagre),
       "ratio, as opened": round(mermaid / opened),

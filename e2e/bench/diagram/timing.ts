@@ -43,20 +43,40 @@ export function timePaste(page: Page, machine: Machine, whole = false): Promise<
 
 /** From Mermaid's text for the same machine until its SVG is laid out in an otherwise empty page. */
 export function timeMermaid(page: Page, machine: Machine, layout: string): Promise<number> {
-  const input = JSON.stringify(machine);
-  const text = execFileSync(binary, ["export", "-", "--to", "mermaid"], { input, encoding: "utf8" });
+  const text = exported(machine, "mermaid");
   return page.evaluate(
-    async ({ text, layout }) => {
+    async ({ text, layout, last }) => {
       const { mermaid } = window as unknown as { mermaid: Mermaid };
       mermaid.initialize({ startOnLoad: false, layout, maxEdges: 10_000, maxTextSize: 1e7 });
       document.body.replaceChildren();
+      // The same pause as the page gets, so that neither side starts with warmer caches.
+      await new Promise((resolve) => setTimeout(resolve, 100));
       const start = performance.now();
       document.body.innerHTML = (await mermaid.render("machine", text)).svg;
       document.body.getBoundingClientRect();
-      return performance.now() - start;
+      const time = performance.now() - start;
+      if (!document.body.textContent.includes(last)) throw new Error("Mermaid drew no machine");
+      return time;
     },
-    { text, layout },
+    { text, layout, last: machine.states[machine.states.length - 1].name },
   );
+}
+
+/** What the browser alone takes to build and lay out our finished SVG in an otherwise empty page. */
+export function timeMarkup(page: Page, machine: Machine): Promise<number> {
+  return page.evaluate(async (svg) => {
+    document.body.replaceChildren();
+    await new Promise((resolve) => setTimeout(resolve, 100));
+    const start = performance.now();
+    document.body.innerHTML = svg;
+    document.body.getBoundingClientRect();
+    return performance.now() - start;
+  }, exported(machine, "svg"));
+}
+
+function exported(machine: Machine, format: string): string {
+  const input = JSON.stringify(machine);
+  return execFileSync(binary, ["export", "-", "--to", format], { input, encoding: "utf8" });
 }
 
 export interface Frame {
