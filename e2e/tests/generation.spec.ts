@@ -16,6 +16,7 @@ test("a machine, a build and a finding are each repaired", async ({ page, model 
 
   await app.button("Approve").click();
   await expect(app.result).toContainText("revision 3");
+  await expect(app.result).toBeInViewport({ ratio: 1 });
   await expect(app.steps.filter({ hasText: "revision" })).toHaveText([
     /Write the contract.*Does not compile/,
     /Compile repair.*1 High.*reentrancy-eth/,
@@ -50,6 +51,7 @@ test("the machine and the contract show while they stream", async ({ page, model
   await app.generate();
   await expect(app.state("Listed")).toBeVisible();
   await expect(app.state("Refunded")).toHaveCount(0);
+  await expect(page.getByRole("region", { name: "Problems" })).toBeHidden();
   design.release(drawn.slice(cut));
   await expect(app.state("Refunded")).toBeVisible();
   await expect(app.source).toContainText("enum Stage");

@@ -29,7 +29,7 @@ pub fn Timeline() -> impl IntoView {
     let live = runner.live;
     let stage =
         Memo::new(move |_| (live.busy.get(), live.purpose.get(), live.progress.read().is_some()));
-    Effect::watch(move || stage.track(), move |_, _, _| request_animation_frame(follow), false);
+    Effect::watch(move || stage.get(), move |_, _, _| request_animation_frame(follow), false);
     let intro = || {
         view! {
             <ol class="intro hint">

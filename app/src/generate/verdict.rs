@@ -38,7 +38,8 @@ pub fn CheckRow(check: Check) -> impl IntoView {
 }
 
 #[component]
-pub fn Details(lines: Vec<String>, most: usize) -> impl IntoView {
+pub fn Details(mut lines: Vec<String>, most: usize) -> impl IntoView {
+    lines.dedup();
     // "And 1 more" would take the room of the line that it hides.
     let shown = if lines.len() > most + 1 { most } else { lines.len() };
     let more = (lines.len() > shown).then(|| format!("and {} more", lines.len() - shown));

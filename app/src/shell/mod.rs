@@ -91,6 +91,9 @@ fn DetailsPane(layout: Layout) -> impl IntoView {
     // Solidity needs more room than forms do.
     let forms = (remembered("details-width", FORMS_WIDTH), FORMS_WIDTH);
     let code = (remembered("contract-width", CODE_WIDTH), CODE_WIDTH);
+    // These views are of the draft, which is not what the canvas shows during a preview.
+    let preview = expect_context::<Workspace>().preview;
+    let is_behind = move || preview.read().is_some() && tab.get() != Tab::Contract;
     let sizing = Memo::new(move |_| if tab.get() == Tab::Contract { code } else { forms });
     view! {
         <section
@@ -102,7 +105,7 @@ fn DetailsPane(layout: Layout) -> impl IntoView {
         >
             {move || view! { <Splitter width=sizing.get().0 usual=sizing.get().1 /> }}
             <Tabs label="Views" tabs=Tab::ALL.map(|tab| (tab, tab.name())).to_vec() selected=layout.tab />
-            <div class="tab-panel" role="tabpanel" aria-label=move || tab.get().name()>
+            <div class="tab-panel" role="tabpanel" aria-label=move || tab.get().name() inert=is_behind>
                 {move || tab_view(tab.get())}
             </div>
         </section>

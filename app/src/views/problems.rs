@@ -59,7 +59,7 @@ pub fn Problems() -> impl IntoView {
         });
     };
     view! {
-        <section class="problems" class:steady=is_steady aria-label="Problems">
+        <section class="problems" class:steady=is_steady hidden=move || workspace.preview.read().is_some() aria-label="Problems">
             <div class="problems-heading row">
                 <h2>
                     <button

@@ -1,7 +1,7 @@
 //! The timeline: a title and an outcome for each step.
 
 use super::verdict::{code_checks, machine_check, worst};
-use super::{Check, FailureStep, Generation, Purpose, Revision, Standing, Step};
+use super::{Check, FailureStep, Generation, MachineStep, Purpose, Revision, Standing, Step};
 use crate::wire::FailureKind;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -41,7 +41,10 @@ impl Generation {
             let revision = revisions.iter().find(|revision| revision.step == index);
             let cut_off = step.exchange().is_some_and(|exchange| exchange.reply.cut_off);
             let cut_off = cut_off.then(|| "The reply was cut off at the length limit.".to_owned());
-            let set_aside = revision.zip(best).and_then(|(this, best)| set_aside(this, best));
+            let set_aside = match step {
+                Step::Machine(machine) => self.machine_set_aside(index, machine),
+                _ => revision.zip(best).and_then(|(this, best)| set_aside(this, best)),
+            };
             Entry {
                 step: index,
                 title: title(step, index),
@@ -64,7 +67,7 @@ impl Generation {
 
     /// The earlier machine or source that `step` changed, and its own, for a diff.
     pub fn versions(&self, step: usize) -> (Option<String>, Option<String>) {
-        let tidy = |machine: &super::MachineStep| match &machine.fsm {
+        let tidy = |machine: &MachineStep| match &machine.fsm {
             Some(fsm) => crate::fsm::write(&fsm.design()),
             None => machine.text.clone(),
         };
@@ -78,6 +81,12 @@ impl Generation {
             }
             _ => (None, None),
         }
+    }
+
+    fn machine_set_aside(&self, step: usize, machine: &MachineStep) -> Option<String> {
+        let so_far = self.machines().take_while(|(at, _)| *at <= step).map(|(_, it)| it);
+        let is_best = MachineStep::best(so_far).is_some_and(|best| std::ptr::eq(best, machine));
+        (!is_best).then(|| "Set aside: it is worse than an earlier machine.".into())
     }
 
     fn contract_outcome(&self, revision: Option<&Revision>) -> Check {

@@ -180,6 +180,8 @@ fn design_text(fsm: &Fsm) -> String {
 fn list(problems: impl Iterator<Item = String>) -> String {
     let clipped =
         |problem: String| problem.chars().take(MAX_PROBLEM_CHARACTERS).collect::<String>();
+    let mut seen = std::collections::HashSet::new();
+    let problems = problems.filter(|problem| seen.insert(problem.clone()));
     let lines: Vec<_> = problems.take(MAX_PROBLEMS).map(|p| format!("- {}", clipped(p))).collect();
     lines.join("\n")
 }

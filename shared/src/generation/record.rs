@@ -171,9 +171,7 @@ impl Generation {
 
     /// The machine that the code is written from: a person's, or else the model's best.
     pub fn machine(&self) -> Option<&MachineStep> {
-        self.machines().rev().map(|(_, machine)| machine).min_by_key(|machine| {
-            (machine.exchange.is_some(), machine.fsm.is_none(), machine.errors().count())
-        })
+        MachineStep::best(self.machines().map(|(_, machine)| machine))
     }
 
     pub fn sketch(&self) -> Option<&SketchStep> {

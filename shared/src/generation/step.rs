@@ -1,5 +1,7 @@
 //! The kinds of step that a generation records.
 
+use std::cmp::Reverse;
+
 use serde::{Deserialize, Serialize};
 
 use crate::check::{Rules, check_text};
@@ -115,6 +117,13 @@ impl MachineStep {
         });
         let problems = problems.collect();
         Self { exchange, text: text.into(), fsm: document.fsm.map(Box::new), problems }
+    }
+
+    /// A person's, or else the one with the fewest errors; of equals, the latest.
+    pub(super) fn best<'a>(machines: impl Iterator<Item = &'a Self>) -> Option<&'a Self> {
+        machines.max_by_key(|machine| {
+            (machine.exchange.is_none(), machine.fsm.is_some(), Reverse(machine.errors().count()))
+        })
     }
 
     /// The machine or, of an unreadable one, the part that a person can go on from.

@@ -1,16 +1,16 @@
 //! The picture's guarantees, on the examples, the cases and seeded random machines.
 
-use fsm_scg_shared::diagram::{
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use shared::diagram::{
     EdgeKind, MAX_LANE_STEPS, MAX_LINES, MAX_ROUTING_WORK, Point, Scene, arrange, carry_over, pin,
     to_svg,
 };
-use fsm_scg_shared::examples::EXAMPLES;
-use fsm_scg_shared::fsm::{
+use shared::examples::EXAMPLES;
+use shared::fsm::{
     Edit, Element, Fsm, Item, MAX_STATES, Position, State, Transition, TransitionId, diff, read,
     write,
 };
-use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 fn parse(text: &str) -> Fsm {
     read(text).fsm.unwrap()

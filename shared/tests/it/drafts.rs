@@ -5,8 +5,8 @@ use std::{
     collections::BTreeMap,
 };
 
-use fsm_scg_shared::{check::Rules, draft::*};
 use proptest::{prelude::*, test_runner::RngSeed};
+use shared::{check::Rules, draft::*};
 
 #[derive(Default)]
 struct Memory {

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use fsm_scg_shared::check::{Rules, check_text};
-use fsm_scg_shared::examples::EXAMPLES;
-use fsm_scg_shared::explore::{check_properties, run_traces};
+use shared::check::{Rules, check_text};
+use shared::examples::EXAMPLES;
+use shared::explore::{check_properties, run_traces};
 
 #[test]
 fn every_example_passes_its_checks_properties_and_traces() {

@@ -1,8 +1,8 @@
 //! Scores against values worked out by hand.
 
-use fsm_scg_shared::score::{Estimate, Outcome, Risk, Scores, Tally, pass_at_k};
-use fsm_scg_shared::wire::{Finding, Level};
 use proptest::prelude::*;
+use shared::score::{Estimate, Outcome, Risk, Scores, Tally, pass_at_k};
+use shared::wire::{Finding, Level};
 
 #[track_caller]
 fn assert_near(actual: f64, expected: f64) {

@@ -1,9 +1,9 @@
 //! An export that is edited in another tool: what a person sees wins, and the rest is kept.
 
-use fsm_scg_shared::check::{Rules, check};
-use fsm_scg_shared::examples::EXAMPLES;
-use fsm_scg_shared::exchange::{Format, Imported, MAX_FOLLOWED_RENAMES, export, import};
-use fsm_scg_shared::fsm::Fsm;
+use shared::check::{Rules, check};
+use shared::examples::EXAMPLES;
+use shared::exchange::{Format, Imported, MAX_FOLLOWED_RENAMES, export, import};
+use shared::fsm::Fsm;
 
 use super::{TWO_WAY, machine};
 

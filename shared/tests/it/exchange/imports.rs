@@ -1,7 +1,7 @@
 //! Files as people and other tools write them.
 
-use fsm_scg_shared::check::{Rules, check};
-use fsm_scg_shared::exchange::{Format, detect, export, import};
+use shared::check::{Rules, check};
+use shared::exchange::{Format, detect, export, import};
 
 use super::{AWKWARD_NAMES, SAMPLES, machine, outline, refusal};
 

@@ -1,9 +1,9 @@
 //! Each limit refuses what is over it, and no input makes an import panic.
 
-use fsm_scg_shared::exchange::{MAX_IMPORT_BYTES, MAX_NESTING, MAX_XML_ATTRIBUTES, import};
-use fsm_scg_shared::fsm::{MAX_STATES, MAX_TRANSITIONS};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
+use shared::exchange::{MAX_IMPORT_BYTES, MAX_NESTING, MAX_XML_ATTRIBUTES, import};
+use shared::fsm::{MAX_STATES, MAX_TRANSITIONS};
 
 use super::round_trip::seeded;
 use super::{SAMPLES, machine, refusal};

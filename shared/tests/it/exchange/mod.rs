@@ -5,8 +5,8 @@ mod imports;
 mod limits;
 mod round_trip;
 
-use fsm_scg_shared::exchange::{Format, ImportError, import};
-use fsm_scg_shared::fsm::Fsm;
+use shared::exchange::{Format, ImportError, import};
+use shared::fsm::Fsm;
 
 const TWO_WAY: [Format; 3] = [Format::Mermaid, Format::XState, Format::Scxml];
 const AWKWARD_NAMES: &str = include_str!("../../../../cases/awkward-names.json");

@@ -1,12 +1,12 @@
 //! Export then import gives the machine back, whatever its names.
 
-use fsm_scg_shared::examples::EXAMPLES;
-use fsm_scg_shared::exchange::{Format, export, import};
-use fsm_scg_shared::fsm::{Fsm, State, Transition};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use serde_json::Value;
+use shared::examples::EXAMPLES;
+use shared::exchange::{Format, export, import};
+use shared::fsm::{Fsm, State, Transition};
 
 use super::{AWKWARD_NAMES, TWO_WAY, machine, outline};
 
@@ -96,7 +96,7 @@ proptest! {
 fn every_example_comes_back_whole() {
     for text in EXAMPLES.iter().map(|example| example.machine).chain([AWKWARD_NAMES]) {
         let mut fsm = machine(text);
-        fsm.states[0].position = Some(fsm_scg_shared::fsm::Position { x: -40, y: 7 });
+        fsm.states[0].position = Some(shared::fsm::Position { x: -40, y: 7 });
         for format in TWO_WAY.into_iter().chain([Format::Json]) {
             let imported = import(&export(&fsm, format)).unwrap();
             assert_eq!((&imported.fsm, imported.notes), (&fsm, vec![]), "{format}");

@@ -1,4 +1,4 @@
-use fsm_scg_shared::solidity::MAX_CONTRACT_BYTES;
+use shared::solidity::MAX_CONTRACT_BYTES;
 
 use super::*;
 

@@ -1,8 +1,8 @@
 //! Repairs of a draft that never compiled.
 
-use fsm_scg_shared::generation::Purpose::*;
-use fsm_scg_shared::generation::Standing;
-use fsm_scg_shared::solidity::missing_since_draft;
+use shared::generation::Purpose::*;
+use shared::generation::Standing;
+use shared::solidity::missing_since_draft;
 
 use super::*;
 

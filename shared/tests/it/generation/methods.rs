@@ -1,8 +1,8 @@
-use fsm_scg_shared::check::Rules;
-use fsm_scg_shared::generation::Purpose::*;
-use fsm_scg_shared::generation::*;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use shared::check::Rules;
+use shared::generation::Purpose::*;
+use shared::generation::*;
 
 use super::*;
 
@@ -84,6 +84,8 @@ fn a_machine_that_never_passes_is_named_in_the_verdict() {
     answer(&mut generation, RepairMachine, "Sorry.");
     answer(&mut generation, RepairMachine, "Sorry.");
     assert_eq!(generation.fsm().unwrap().states.len(), 5, "the readable one is kept");
+    let remarks: Vec<_> = generation.timeline().iter().map(|entry| entry.remarks.len()).collect();
+    assert_eq!(remarks, [0, 1, 1], "and the others are shown as set aside");
     revise(&mut generation, WriteContract, escrow(&[]));
     assert_eq!(verdict(&generation).headline, "The machine has 1 error");
 }
@@ -152,7 +154,7 @@ fn an_edit_gets_a_run_past_a_source_that_cannot_be_analysed() {
 fn a_verdict_goes_stale_with_the_design_but_not_with_the_drawing() {
     let generation = from_escrow(1);
     let mut fsm = generation.fsm().unwrap().clone();
-    fsm.states[0].position = Some(fsm_scg_shared::fsm::Position { x: 1, y: 2 });
+    fsm.states[0].position = Some(shared::fsm::Position { x: 1, y: 2 });
     assert!(!generation.is_stale_for(&fsm));
     fsm.states[0].transitions[0].target = "Released".into();
     assert!(generation.is_stale_for(&fsm));
@@ -180,7 +182,7 @@ fn a_run_past_a_limit_is_refused() {
 #[test]
 fn a_change_in_words_keeps_the_drawing_and_refuses_what_is_no_change() {
     let mut current = from_escrow(1).fsm().unwrap().clone();
-    current.states[0].position = Some(fsm_scg_shared::fsm::Position { x: 1, y: 2 });
+    current.states[0].position = Some(shared::fsm::Position { x: 1, y: 2 });
     let changed = |text: &str, cut_off| {
         changed_machine(&current, &Reply { text: text.into(), cut_off, ..Reply::default() })
     };

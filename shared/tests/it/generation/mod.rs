@@ -5,8 +5,8 @@ mod drafts;
 mod methods;
 mod ranking;
 
-use fsm_scg_shared::generation::{Generation, Method, Next, Purpose, Question, Revision, Settings};
-use fsm_scg_shared::wire::*;
+use shared::generation::{Generation, Method, Next, Purpose, Question, Revision, Settings};
+use shared::wire::*;
 
 const ESCROW: &str = include_str!("../../../../cases/escrow.json");
 const ISOLATED: &str = include_str!("../../../../cases/isolated-state.json");
@@ -58,7 +58,7 @@ fn best(generation: &Generation) -> usize {
     Revision::best(&generation.revisions()).unwrap().number
 }
 
-fn verdict(generation: &Generation) -> fsm_scg_shared::generation::Verdict {
+fn verdict(generation: &Generation) -> shared::generation::Verdict {
     generation.verdict(Revision::best(&generation.revisions()).unwrap())
 }
 

@@ -1,6 +1,6 @@
-use fsm_scg_shared::generation::Purpose::*;
-use fsm_scg_shared::generation::Standing;
-use fsm_scg_shared::wire::Level::*;
+use shared::generation::Purpose::*;
+use shared::generation::Standing;
+use shared::wire::Level::*;
 
 use super::*;
 

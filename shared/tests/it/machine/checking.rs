@@ -1,10 +1,10 @@
 //! One small input and one snapshot for each rule.
 
-use fsm_scg_shared::check::{Diagnostic, Rules, check, check_text};
-use fsm_scg_shared::fsm::{self, Fsm};
-use fsm_scg_shared::text::LineIndex;
 use proptest::prelude::*;
 use serde_json::json;
+use shared::check::{Diagnostic, Rules, check, check_text};
+use shared::fsm::{self, Fsm};
+use shared::text::LineIndex;
 
 use super::{ESCROW, escrow, market, random, sketch, with};
 

@@ -1,8 +1,8 @@
 //! Versions of one machine.
 
-use fsm_scg_shared::fsm::{Element, Fsm, Mark, diff};
 use proptest::prelude::*;
 use serde_json::json;
+use shared::fsm::{Element, Fsm, Mark, diff};
 
 use super::{arrow, escrow, random, sketch, with};
 

@@ -1,9 +1,9 @@
 //! Edits keep a machine whole.
 
-use fsm_scg_shared::check::{Rules, check};
-use fsm_scg_shared::fsm::{self, Edit, EditError, Element, Fsm, Item, Position, Transition};
 use proptest::prelude::*;
 use serde_json::json;
+use shared::check::{Rules, check};
+use shared::fsm::{self, Edit, EditError, Element, Fsm, Item, Position, Transition};
 
 use super::{arrow, escrow, id, market, random, sketch, with};
 
@@ -157,7 +157,7 @@ proptest! {
             }
             has_deleted |= matches!(edit, Edit::Delete(_)) && fsm != before;
             // A deletion blanks some references, and leaves `onlyIn` and claims to be reported.
-            let is_broken = |it: &fsm_scg_shared::check::Diagnostic| match it.code.as_str() {
+            let is_broken = |it: &shared::check::Diagnostic| match it.code.as_str() {
                 "duplicate-name" | "missing-name" | "undefined-target" => true,
                 "undefined-state" | "undefined-in-property" | "undefined-in-trace" => !has_deleted,
                 code => code.starts_with("undefined") && !(has_deleted && it.message.ends_with("missing")),

@@ -1,9 +1,9 @@
 //! The simulator, and the corners of the semantics of properties and traces.
 
-use fsm_scg_shared::check::{MAX_DIAGNOSTICS, Rules, check};
-use fsm_scg_shared::explore::{PropertyKind, Simulation, check_property, occurrences, run_trace};
-use fsm_scg_shared::fsm::{self, Fsm, Occurrence, Trace};
 use serde_json::json;
+use shared::check::{MAX_DIAGNOSTICS, Rules, check};
+use shared::explore::{PropertyKind, Simulation, check_property, occurrences, run_trace};
+use shared::fsm::{self, Fsm, Occurrence, Trace};
 
 use super::{escrow, id, market, sketch, with};
 use PropertyKind::{AfterOnlyAfter, AlwaysFollows, CanFinish, CanFollow, NeverAfter, OnlyAfter};

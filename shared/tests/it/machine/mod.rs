@@ -10,8 +10,8 @@ mod reading;
 mod replies;
 mod writing;
 
-use fsm_scg_shared::fsm::{self, Element, Event, Fsm, Function, State, Transition, TransitionId};
 use serde_json::Value;
+use shared::fsm::{self, Element, Event, Fsm, Function, State, Transition, TransitionId};
 
 const ESCROW: &str = include_str!("../../../../cases/escrow.json");
 

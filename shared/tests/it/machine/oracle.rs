@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use fsm_scg_shared::check::{Rules, check};
-use fsm_scg_shared::explore::{PropertyKind, TraceRun, Verdict, check_property, run_trace};
-use fsm_scg_shared::fsm::{Element, Fsm, Occurrence, Property, Trace, TransitionId};
 use proptest::prelude::*;
+use shared::check::{Rules, check};
+use shared::explore::{PropertyKind, TraceRun, Verdict, check_property, run_trace};
+use shared::fsm::{Element, Fsm, Occurrence, Property, Trace, TransitionId};
 
 use super::{id, random};
 

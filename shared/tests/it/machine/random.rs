@@ -1,12 +1,12 @@
 //! Random machines and edits, from a fixed seed.
 
-use fsm_scg_shared::fsm::{Edit, Element, Fsm, Function, Item, Occurrence, Position, TransitionId};
 use proptest::collection::vec;
 use proptest::option;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
+use shared::fsm::{Edit, Element, Fsm, Function, Item, Occurrence, Position, TransitionId};
 
 pub fn seeded(cases: u32) -> ProptestConfig {
     let rng_seed = RngSeed::Fixed(0x5c6);
@@ -35,7 +35,7 @@ pub fn graph() -> impl Strategy<Value = Fsm> {
 /// Three of the things that can be named in a machine.
 pub fn graph_and_occurrences() -> impl Strategy<Value = (Fsm, Vec<Occurrence>)> {
     graph().prop_flat_map(|fsm| {
-        let occurrence = select(fsm_scg_shared::explore::occurrences(&fsm));
+        let occurrence = select(shared::explore::occurrences(&fsm));
         (Just(fsm), vec(occurrence, 3))
     })
 }

@@ -1,9 +1,9 @@
 //! Files as people and models write them.
 
-use fsm_scg_shared::check::{Rules, check_text};
-use fsm_scg_shared::fsm::{self, Edit, EditError, Element, read};
 use proptest::prelude::*;
 use serde_json::{Value, json};
+use shared::check::{Rules, check_text};
+use shared::fsm::{self, Edit, EditError, Element, read};
 
 use super::{ESCROW, arrow, escrow, parsed, random};
 

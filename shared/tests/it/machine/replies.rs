@@ -1,7 +1,7 @@
 //! Machines inside model replies, whole and in part.
 
-use fsm_scg_shared::fsm::{self, json_in_reply, read, read_partial};
 use proptest::prelude::*;
+use shared::fsm::{self, json_in_reply, read, read_partial};
 
 use super::{ESCROW, escrow, parsed, random};
 

@@ -1,9 +1,9 @@
 //! Writing, and rewriting a person's text.
 
-use fsm_scg_shared::fsm::{Edit, Element, Fsm, Position, rewrite, write};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use serde_json::json;
+use shared::fsm::{Edit, Element, Fsm, Position, rewrite, write};
 
 use super::{ESCROW, arrow, escrow, parsed, random, with};
 
