@@ -100,7 +100,12 @@ export async function timeFrame(page: Page, type: string, act: () => Promise<voi
     const frame = new Promise<Frame>((resolve, reject) => {
       const listener = async (event: Event) => {
         const start = performance.now();
-        const handled = nextTask();
+        // Chromium holds tasks back until the frame after an input, so a task alone would count
+        // that wait as work. The last listener runs after the handlers and their microtasks.
+        const bubbled = new Promise<number>((resolve) =>
+          addEventListener(type, () => resolve(performance.now()), { once: true }),
+        );
+        const handled = Promise.race([bubbled, nextTask()]);
         await new Promise(requestAnimationFrame);
         const frameStart = performance.now();
         const painted = await nextTask();
