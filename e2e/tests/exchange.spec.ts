@@ -108,6 +108,17 @@ test("each export is what the command line gives, and the PNG shows the diagram"
   expect(picture.shades).toBeGreaterThan(50);
 });
 
+test("the command line's PNG is twice the SVG's size, and draws its text", () => {
+  const exported = (name: string, format: string) => {
+    const input = JSON.stringify({ initialState: name, states: [{ name }] });
+    return execFileSync(binary, ["export", "-", "--to", format], { input });
+  };
+  const width = Number(/width="([\d.]+)"/.exec(exported("AB", "svg").toString())?.[1]);
+  const [first, second] = [exported("AB", "png"), exported("BA", "png")];
+  expect([first.readUInt32BE(16), second.readUInt32BE(16)]).toEqual([2 * width, 2 * width]);
+  expect(first.equals(second)).toBe(false);
+});
+
 test("a PNG too large for a canvas is scaled down to fit", async ({ page }) => {
   const states = [0, 40_000].map((x) => ({ name: `At${x}`, position: { x, y: 0 } }));
   const editor = await Editor.open(page, JSON.stringify({ initialState: "At0", states }));

@@ -38,6 +38,7 @@ pub fn Export() -> impl IntoView {
     let failed = RwSignal::new(false);
     let text = Memo::new(move |_| match target.get().source() {
         Format::Json if workspace.broken.get() => workspace.text.get(),
+        format @ (Format::Svg | Format::Tikz) => export(&workspace.drawn.read(), format),
         format => export(&workspace.fsm.read(), format),
     });
     let choice = move |choice: Target| {

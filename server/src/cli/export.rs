@@ -1,7 +1,7 @@
 //! `fsm-scg export`: writes a machine in another format.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
 use anyhow::Context;
@@ -20,18 +20,28 @@ pub struct Arguments {
     fsm: PathBuf,
     /// The format to write
     #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = formats())]
-    to: Format,
+    to: Target,
     /// Write to this file instead of stdout
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
 }
 
-fn formats() -> impl TypedValueParser<Value = Format> {
-    PossibleValuesParser::new(Format::ALL.map(Format::name)).try_map(|name| name.parse::<Format>())
+#[derive(Clone, Copy, PartialEq)]
+enum Target {
+    Text(Format),
+    Png,
+}
+
+fn formats() -> impl TypedValueParser<Value = Target> {
+    let names = Format::ALL.map(Format::name).into_iter().chain(["png"]);
+    PossibleValuesParser::new(names)
+        .map(|name| name.to_lowercase().parse().map_or(Target::Png, Target::Text))
 }
 
 pub fn run(Arguments { fsm: path, to, out }: Arguments) -> anyhow::Result<Outcome> {
     let out = out.filter(|out| out.as_os_str() != "-");
+    let would_print_pixels = to == Target::Png && out.is_none() && io::stdout().is_terminal();
+    anyhow::ensure!(!would_print_pixels, "a PNG cannot be shown here; name a file with --out");
     if let Some(Ok(out)) = out.as_ref().map(fs::canonicalize) {
         let is_input = fs::canonicalize(&path).is_ok_and(|input| input == out);
         anyhow::ensure!(!is_input, "--out would overwrite the machine; name another file");
@@ -51,13 +61,16 @@ pub fn run(Arguments { fsm: path, to, out }: Arguments) -> anyhow::Result<Outcom
     if errors > 0 {
         eprintln!("note: the machine has {}; see `fsm-scg check`", count_of(errors, "error"));
     }
-    let exported = export(&fsm, to);
+    let exported = match to {
+        Target::Text(format) => export(&fsm, format).into_bytes(),
+        Target::Png => crate::png::from_svg(&export(&fsm, Format::Svg))?,
+    };
     match out {
         Some(out) => {
             fs::write(&out, exported)
                 .with_context(|| format!("cannot write {}", display_name(&out)))?;
         }
-        None => match io::stdout().write_all(exported.as_bytes()) {
+        None => match io::stdout().write_all(&exported) {
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => return Err(error.into()),
             _ => {}
         },

@@ -23,7 +23,7 @@ use tower_http::compression::CompressionLayer;
 
 use self::error::ApiError;
 pub use self::guard::Site;
-pub use self::page::missing_page_note;
+pub use self::page::{missing_page_note, page_file};
 use crate::analysis::Analyzer;
 use crate::model::Models;
 

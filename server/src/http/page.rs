@@ -22,6 +22,10 @@ pub fn missing_page_note() -> Option<&'static str> {
     Dist::get(INDEX).is_none().then_some(NOT_BUILT)
 }
 
+pub fn page_file(path: &str) -> anyhow::Result<std::borrow::Cow<'static, [u8]>> {
+    Ok(Dist::get(path).ok_or_else(|| anyhow::anyhow!(NOT_BUILT))?.data)
+}
+
 pub async fn file(uri: Uri, headers: HeaderMap) -> Result<Response, ApiError> {
     let path = percent_decode_str(uri.path().trim_start_matches('/')).decode_utf8_lossy();
     let path = if path.is_empty() { INDEX } else { &path };

@@ -43,7 +43,7 @@ fn out_is_written_only_on_success_and_never_over_the_input() {
 #[test]
 fn a_missing_file_or_an_unknown_format_cannot_run() {
     assert_eq!(run(&["export", "missing.json", "--to", "dot"], "").status, 2);
-    let finished = run(&["export", "cases/escrow.json", "--to", "png"], "");
+    let finished = run(&["export", "cases/escrow.json", "--to", "pdf"], "");
     assert_eq!(finished.status, 2);
     assert!(finished.stderr.contains("mermaid"));
 }

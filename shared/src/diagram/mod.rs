@@ -15,7 +15,7 @@ pub use geometry::{Path, Point, Rect, Step};
 pub use layout::MAX_LANE_STEPS;
 pub use routing::MAX_ROUTING_WORK;
 pub use scene::{Edge, EdgeKind, Label, Scene, StateBox};
-pub use svg::to_svg;
+pub use svg::{png_size, to_svg};
 pub use text::{Line, MAX_LINES, Style};
 
 use crate::fsm::{Fsm, Position};

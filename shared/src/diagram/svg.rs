@@ -10,6 +10,10 @@ use super::{Edge, EdgeKind, Label, Line, Path, Point, Rect, Scene, StateBox, Sty
 use crate::fsm::Fsm;
 
 const MARGIN: f64 = 24.0;
+const PNG_SCALE: f64 = 2.0;
+/// The largest canvas that every browser draws. A larger picture is scaled down to fit.
+const MAX_PNG_SIDE: f64 = 16_000.0;
+const MAX_PNG_PIXELS: f64 = 16_000_000.0;
 
 /// What each class stands for in a file, where a stylesheet might be ignored or forbidden.
 const PAINTS: [(&str, &str); 12] = [
@@ -51,6 +55,15 @@ pub fn to_svg(fsm: &Fsm) -> String {
     PAINTS.iter().fold(parts.join("\n"), |markup, (class, paint)| {
         markup.replace(&format!(r#"class="{class}""#), &format!(r#"class="{class}" {paint}"#))
     })
+}
+
+/// The pixels of a PNG made from an SVG of this size.
+pub fn png_size(width: f64, height: f64) -> (u32, u32) {
+    let scale = PNG_SCALE
+        .min(MAX_PNG_SIDE / width.max(height))
+        .min((MAX_PNG_PIXELS / (width * height)).sqrt());
+    let pixels = |side: f64| (side * scale).floor().max(1.0) as u32;
+    (pixels(width), pixels(height))
 }
 
 pub fn state(state: &StateBox) -> String {
@@ -179,5 +192,17 @@ impl Display for Escaped<'_> {
             '\0'..' ' | '\u{fffe}' | '\u{ffff}' => formatter.write_str(" "),
             other => fmt::Write::write_char(formatter, other),
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::png_size;
+
+    #[test]
+    fn a_png_is_doubled_until_it_meets_a_limit() {
+        assert_eq!(png_size(300.0, 500.0), (600, 1000));
+        assert_eq!(png_size(100.0, 32_000.0), (50, 16_000));
+        assert_eq!(png_size(8000.0, 8000.0), (4000, 4000));
     }
 }
