@@ -67,6 +67,30 @@ test("a draft is renamed, duplicated, restored from its history and deleted", as
   await expect(editor.dialog).toBeHidden();
 });
 
+test("restoring a version keeps each requirement with its own machine", async ({ page }) => {
+  const editor = await Editor.open(page, readCase("escrow.json"));
+  const requirement = page.getByRole("textbox", { name: "Requirement" });
+  await requirement.fill("Later words");
+  await editor.setName("Contract name", "Changed");
+  for (const [name, words] of [["Escrow", ""], ["Changed", "Later words"]]) {
+    await editor.draftsMenu("History");
+    await editor.button("Restore").click();
+    await expect(editor.field("Contract name")).toHaveValue(name);
+    await expect(requirement).toHaveValue(words);
+  }
+});
+
+test("a draft deleted in another tab is reported, and can be kept", async ({ page, context }) => {
+  const first = await Editor.open(page, readCase("self-loops.json"));
+  const second = await Editor.open(await context.newPage());
+  await first.draftsMenu("Delete");
+  await first.button("Delete", first.dialog).click();
+  await expect(second.page.getByText("Not saved")).toBeVisible();
+  await second.button("Keep it").click();
+  await second.page.reload();
+  expect(await second.drafts()).toEqual(["Auction"]);
+});
+
 test("two tabs on one draft both keep their work", async ({ page, context }) => {
   const first = await Editor.open(page, readCase("escrow.json"));
   const second = await Editor.open(await context.newPage());

@@ -269,6 +269,17 @@ test("a change in words is a diff to reject or accept", async ({ page, model }) 
   await expect(app.state("Refunded")).toBeVisible();
 });
 
+test("a baseline is chosen in the page, and its model is on the timeline", async ({ page, model }) => {
+  const app = new Generating(page);
+  model.reply("```\nparty Buyer\n```", fenced(escrow.clean));
+  await app.open({ method: "cml" });
+  await app.generate();
+  await expect(app.steps).toHaveText([/Model the contract.*not checked/, /Write the contract.*no findings/]);
+  await app.steps.getByRole("button", { name: /Model the contract/ }).click();
+  await page.getByRole("tab", { name: "Reply" }).click();
+  await expect(page.getByRole("dialog")).toContainText("party Buyer");
+});
+
 test("the page names the model, and asks the one that is picked", async ({ page, model }) => {
   const app = new Generating(page);
   model.reply(fenced(escrow.clean));

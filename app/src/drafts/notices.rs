@@ -16,7 +16,9 @@ pub fn SaveIndicator() -> impl IntoView {
         SaveStatus::Untouched => (icons::CIRCLE_DASHED, "No changes", ""),
         SaveStatus::Saving => (icons::CIRCLE_DASHED, "Saving…", ""),
         SaveStatus::Saved => (icons::CHECK, "Saved", ""),
-        SaveStatus::Failed(_) => (icons::CIRCLE_ALERT, "Not saved", "toned danger"),
+        SaveStatus::Failed(_) | SaveStatus::Deleted => {
+            (icons::CIRCLE_ALERT, "Not saved", "toned danger")
+        }
     });
     view! {
         <span class=move || format!("save-status wide-only {}", shown.get().2)>
@@ -39,6 +41,14 @@ pub fn StorageNotices() -> impl IntoView {
         <div class="page-notices">
             {move || failure.get().map(|error| not_saved(workspace, error))}
             {move || storage.rival.get().map(|rival| changed_elsewhere(workspace, rival))}
+            <Show when=move || storage.status.get() == SaveStatus::Deleted>
+                <Notice tone=Tone::Warning>
+                    <div class="notice-row">
+                        <p>"This draft was deleted in another tab. It lasts only while this one is open."</p>
+                        <Button class="small" on_press=move || workspace.add_draft(workspace.draft())>"Keep it"</Button>
+                    </div>
+                </Notice>
+            </Show>
             <For each=move || unreadable.get() key=|(revision, _)| revision.clone() let:record>
                 <Unreadable workspace record all=unreadable />
             </For>

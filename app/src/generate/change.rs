@@ -44,12 +44,12 @@ impl Change {
     fn ask(self) {
         let workspace = self.workspace;
         let before = workspace.fsm.get_untracked();
+        let mut drawn = Fsm::clone(&workspace.drawn.get_untracked());
         let settings = self.options.settings(workspace.rules.get_untracked());
         let request = change_request(&before, &self.words.get_untracked(), &settings);
         self.outcome.set(None);
         self.live.spawn(async move {
             let reply = api::chat(&request, |event| self.live.receive(event)).await;
-            let mut drawn = Fsm::clone(&before);
             shared::diagram::pin(&mut drawn);
             let after = reply
                 .map_err(|failure| failure.message)

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use shared::generation::{Standing, Verdict, source_in_reply};
 use shared::text::Span;
 
-use super::findings::{Issues, issues};
+use super::findings::{Issue, Issues, issues};
 use super::runner::Runner;
 use super::verdict::{CheckRow, headline};
 use crate::shell::Pane;
@@ -48,11 +48,15 @@ fn Contract(runner: Runner, streaming: Memo<bool>) -> impl IntoView {
     });
     let marks = Signal::derive(move || issues.read().iter().filter_map(|it| it.mark()).collect());
     let reveal = RwSignal::new(None::<Span>);
-    Effect::watch(move || source.track(), move |_, _, _| reveal.set(None), false);
     let is_own_edit = move || {
         let shown = runner.run.get().zip(runner.shown_step.get());
         shown.is_some_and(|(run, step)| run.steps[step].exchange().is_none())
     };
+    // The worst fault comes into view, except under the hands of someone who is typing.
+    Effect::new(move || {
+        let worst = issues.read().first().and_then(Issue::fault);
+        reveal.set(worst.filter(|_| !untrack(is_own_edit)));
+    });
     let read_only =
         Signal::derive(move || streaming.get() || (runner.live.busy.get() && !is_own_edit()));
     let download = move || {

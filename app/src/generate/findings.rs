@@ -23,6 +23,10 @@ pub struct Issue {
 }
 
 impl Issue {
+    pub fn fault(&self) -> Option<Span> {
+        self.span.filter(|_| self.tone == Tone::Danger)
+    }
+
     pub fn mark(&self) -> Option<CodeMark> {
         let message = format!("{}: {}", self.title, self.text);
         Some(CodeMark { span: self.span?, tone: self.tone, message, action: None })

@@ -14,9 +14,15 @@ use crate::ui::Tone;
 impl Workspace {
     /// Replaces the whole text as one undo step. The history keeps both sides of the change.
     pub fn replace_text(self, text: impl Into<String>, label: &str) {
+        self.replace(None, &text.into(), label);
+    }
+
+    /// Both change between two saves, so no version pairs a requirement with another's machine.
+    pub(super) fn replace(self, requirement: Option<String>, text: &str, label: &str) {
         self.save_as_milestone();
         self.select(None);
-        self.change_text(normalize(&text.into()), label, None);
+        requirement.into_iter().for_each(|requirement| self.requirement.set(requirement));
+        self.change_text(normalize(text), label, None);
         self.save_as_milestone();
     }
 

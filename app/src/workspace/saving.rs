@@ -16,6 +16,8 @@ pub enum SaveStatus {
     Untouched,
     Saving,
     Saved,
+    /// Another tab deleted it, so this tab holds the only copy.
+    Deleted,
     Failed(StoreError),
 }
 
@@ -70,6 +72,13 @@ impl Storage {
     fn look_for_rival(self) {
         let baseline = self.baseline.read_value();
         let rival = self.library.read_value().rival(&baseline.draft.id, baseline.revision.as_ref());
+        let is_gone = |revision| self.library.read_value().raw(revision).is_none();
+        if rival.is_none()
+            && self.status.get_untracked() == SaveStatus::Saved
+            && baseline.revision.as_ref().is_some_and(is_gone)
+        {
+            self.status.set(SaveStatus::Deleted);
+        }
         if rival != self.rival.get_untracked() {
             self.rival.set(rival);
         }
@@ -115,7 +124,8 @@ impl Workspace {
         window_event_listener_untyped("pagehide", move |_| self.save());
         window_event_listener_untyped("beforeunload", move |event| {
             self.save();
-            if matches!(storage.status.get_untracked(), SaveStatus::Failed(_)) {
+            if matches!(storage.status.get_untracked(), SaveStatus::Failed(_) | SaveStatus::Deleted)
+            {
                 event.prevent_default();
             }
         });

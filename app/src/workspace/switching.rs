@@ -101,10 +101,7 @@ impl Workspace {
     }
 
     pub fn restore(self, version: Version) {
-        self.save_as_milestone();
-        self.storage.note_change("Restore a version");
-        self.requirement.set(version.requirement);
-        self.replace_text(version.text, "Restore a version");
+        self.replace(Some(version.requirement), &version.text, "Restore a version");
     }
 
     pub(super) fn reopen(self) {
