@@ -226,3 +226,12 @@ proptest! {
         prop_assert_eq!(best.is_complete(), revisions.iter().any(Revision::is_complete));
     }
 }
+
+#[test]
+fn the_first_stored_format_still_opens_whole() {
+    let stored: serde_json::Value = serde_json::from_str(include_str!("format-1.json")).unwrap();
+    let generation: Generation = serde_json::from_value(stored.clone()).unwrap();
+    assert_eq!(serde_json::to_value(&generation).unwrap(), stored);
+    assert_eq!((generation.next(), best(&generation)), (Next::Done, 2));
+    assert!(verdict(&generation).is_fine());
+}
