@@ -104,10 +104,8 @@ impl GroupRun {
     }
 
     /// A busy machine may be the cause, so such a run is not worth remembering.
-    pub fn hit_a_limit(&self) -> bool {
-        self.failures
-            .iter()
-            .any(|it| it.test == WHOLE_GROUP || it.message.starts_with("Timeout of"))
+    pub fn has_timeout(&self) -> bool {
+        self.failures.iter().any(|it| it.message.starts_with("Timeout of"))
     }
 }
 
@@ -136,26 +134,15 @@ impl Hardhat {
         }
     }
 
-    /// Runs a file of `total` tests on a new chain. A contract that exhausts the time or the
-    /// memory fails them all; only a worker that will not run is a failure of the tool.
-    pub async fn run(
-        &self,
-        code: &str,
-        total: usize,
-        builds: &[Build],
-    ) -> Result<GroupRun, Failure> {
+    /// Runs a file on a new chain. Gas bounds what a contract can do, so a worker that runs out of
+    /// time or memory is a failure of the tool.
+    pub async fn run(&self, code: &str, builds: &[Build]) -> Result<GroupRun, Failure> {
         let mut result = self.ask(code, builds).await;
         if let Err(Fault::OutOfMemory) = result {
             // Earlier jobs may have used the memory. A worker that failed is never used again.
             result = self.ask(code, builds).await;
         }
-        match result {
-            Ok(run) => Ok(run),
-            Err(fault @ (Fault::TimedOut | Fault::OutOfMemory)) => {
-                Ok(GroupRun::lost(total, self.explain(&fault)))
-            }
-            Err(fault) => Err(Failure::new(FailureKind::Tool, self.explain(&fault))),
-        }
+        result.map_err(|fault| Failure::new(FailureKind::Tool, self.explain(&fault)))
     }
 
     async fn ask(&self, code: &str, builds: &[Build]) -> Result<GroupRun, Fault> {

@@ -116,8 +116,8 @@ impl Judge {
         let Some(hardhat) = self.hardhat.as_ref().filter(|_| !builds.is_empty()) else {
             return Ok(GroupRun::lost(group.size, "There is no contract to test.".into()));
         };
-        let run = async || hardhat.run(&group.code, group.size, builds).await;
-        self.cache.get_or(json!(["tests", group.code, builds]), run, |run| !run.hit_a_limit()).await
+        let run = async || hardhat.run(&group.code, builds).await;
+        self.cache.get_or(json!(["tests", group.code, builds]), run, |run| !run.has_timeout()).await
     }
 }
 

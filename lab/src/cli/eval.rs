@@ -6,16 +6,17 @@ use std::path::PathBuf;
 use anyhow::{Context, bail};
 use clap::{ArgAction, value_parser};
 use futures::{StreamExt, stream};
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 use server::cli::progress::Meter;
 use server::cli::{Outcome, input};
 use server::config::ModelFlags;
-use server::host;
+use server::host::{self, Unanswered};
 use server::model::{Identity, Models};
 use server::tools::Tools;
 use shared::check::Rules;
 use shared::generation::{Generation, MAX_FEEDBACK, Method, Settings};
-use shared::wire::ChatRequest;
+use shared::wire::{ChatRequest, Failure, FailureKind, Reply};
 
 use super::{MAX_JOBS, from_one_to, unless_stopped};
 use crate::cache::{Cache, CacheFlag};
@@ -101,6 +102,14 @@ struct Evaluation<'a> {
     judge: Judge,
     replies: Cache,
     progress: Progress,
+}
+
+/// What a model would say again to the same question, and so is cached.
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+enum Answer {
+    Reply(Reply),
+    TooLong { failure: Failure, partial: String },
 }
 
 /// `names` holds every `--model`.
@@ -193,9 +202,19 @@ impl Evaluation<'_> {
             let key = json!([identity.key, chat]);
             let ask = async || {
                 progress.work_begins();
-                host::ask(models, chat, &|step| progress.note(&step.message)).await
+                match host::ask(models, chat, &|step| progress.note(&step.message)).await {
+                    Err(Unanswered { failure, partial })
+                        if failure.kind == FailureKind::PromptTooLong =>
+                    {
+                        Ok(Answer::TooLong { failure, partial })
+                    }
+                    other => other.map(Answer::Reply),
+                }
             };
-            replies.get_or(key, ask, |_| true).await
+            match replies.get_or(key, ask, |_| true).await? {
+                Answer::Reply(reply) => Ok(reply),
+                Answer::TooLong { failure, partial } => Err(Unanswered { failure, partial }),
+            }
         };
         let attempts = (0..tasks.len()).flat_map(|task| {
             let numbers = 1..=arguments.samples;

@@ -11,7 +11,7 @@ use server::cli::Outcome;
 use server::tools::Tools;
 use shared::check::Rules;
 use shared::fsm::json_in_reply;
-use shared::generation::{Generation, Method, Settings, source_in_reply};
+use shared::generation::{Generation, Method, Settings, source_as_given};
 use shared::text::normalize;
 
 use super::{MAX_JOBS, default_jobs, from_one_to, unless_stopped};
@@ -73,6 +73,8 @@ struct SampleRow {
 /// The rows of a file, sorted into arms and tasks.
 #[derive(Default)]
 struct Batch {
+    /// Without any, no rules are applied.
+    has_machines: bool,
     arms: Vec<(Arm, usize)>,
     tasks: Vec<Task>,
     task_indices: HashMap<String, usize>,
@@ -110,8 +112,11 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
 impl Batch {
     fn read(arguments: &Arguments, known: Vec<Task>) -> anyhow::Result<Self> {
         let mut known = known.into_iter().map(|task| (task.id.clone(), task)).collect();
-        let mut batch = Self::default();
-        for Row { line, fields } in rows::read(&arguments.samples)? {
+        let rows: Vec<Row<SampleRow>> = rows::read(&arguments.samples)?;
+        let mut machines = rows.iter().map(|row| &row.fields.machine);
+        let has_machines = machines.any(|machine| !machine.is_null() && machine != "");
+        let mut batch = Self { has_machines, ..Self::default() };
+        for Row { line, fields } in rows {
             batch.add(fields, &mut known, arguments).with_context(|| format!("line {line}"))?;
         }
         Ok(batch)
@@ -125,25 +130,30 @@ impl Batch {
     ) -> anyhow::Result<()> {
         let stated = row.user_requirement.as_deref().map(str::trim).filter(|it| !it.is_empty());
         let task = self.task(row.task_id, stated, known, arguments.tasks.is_some())?;
+        // An empty machine fails its checks, but one that the row does not give is unknown.
+        let gives_machine = !row.machine.is_null();
         let machine = match row.machine {
             Value::Null => String::new(),
             Value::String(reply) => json_in_reply(&normalize(&reply)).trim().into(),
             inline => format!("{inline:#}"),
         };
         let named = row.method.as_deref().and_then(|name| name.parse::<Method>().ok());
-        let uses_machine = named.map_or(!machine.is_empty(), Method::uses_machine);
+        let uses_machine = gives_machine && named.map_or(!machine.is_empty(), Method::uses_machine);
         let settings = Settings {
             method: if uses_machine { Method::Fsm } else { Method::Direct },
             rules: row.rules.unwrap_or(arguments.rules),
             ..Settings::default()
         };
         let machine = Some(machine.as_str()).filter(|text| uses_machine && !text.is_empty());
-        let source = source_in_reply(&normalize(&row.code.unwrap_or_default()));
+        let source = source_as_given(&normalize(&row.code.unwrap_or_default()));
         let requirement = stated.unwrap_or(&self.tasks[task].requirement);
         let generation = given(requirement, machine, source, settings)?;
 
         let [method, model] = [row.method, row.model].map(|name| name.unwrap_or(UNKNOWN.into()));
-        let arm = Arm { method, model, rules: row.rules, feedback: row.feedback };
+        // Not by this row's own machine: a row that lacks one stays in the arm of its fellows.
+        let is_checked = self.has_machines && named.is_none_or(Method::uses_machine);
+        let rules = row.rules.or(is_checked.then_some(arguments.rules));
+        let arm = Arm { method, model, rules, feedback: row.feedback };
         let arm = self.arms.iter().position(|(other, _)| *other == arm).unwrap_or_else(|| {
             self.arms.push((arm, 0));
             self.arms.len() - 1

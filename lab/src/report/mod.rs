@@ -32,7 +32,7 @@ pub struct Report {
     pub samples: Vec<Sample>,
 }
 
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy)]
 pub struct Setup {
     pub seed: u32,
     pub samples: usize,
@@ -133,6 +133,28 @@ impl Report {
 
     fn scored(&self) -> impl Iterator<Item = (&Sample, &Judged)> {
         self.samples.iter().filter_map(|sample| Some((sample, sample.result.as_ref().ok()?)))
+    }
+
+    /// What was applied. A label names only what differs between arms.
+    fn settings(&self) -> Vec<String> {
+        let listed = |name: &str, part: fn(&Arm) -> Option<String>| {
+            let values = distinct(self.arms.iter().filter_map(|(arm, _)| part(arm))).join(", ");
+            let absent = if self.setup.is_some() { "not used" } else { "not given" };
+            format!("{name}: {}", if values.is_empty() { absent } else { &values })
+        };
+        let mut settings = vec![
+            listed("Rules", |arm| Some(arm.rules?.to_string())),
+            listed("Feedback", |arm| Some(arm.feedback?.to_string())),
+        ];
+        match self.setup {
+            Some(Setup { seed, samples, schema }) => settings.extend([
+                format!("JSON schema: {}", if schema { "on" } else { "off" }),
+                format!("Seed: {seed}"),
+                format!("{} a task", count_of(samples, "sample")),
+            ]),
+            None => settings.push("JSON schema and seed: not given".into()),
+        }
+        settings
     }
 
     fn conventions(&self) -> Vec<&str> {

@@ -47,7 +47,7 @@ impl Report {
         Ok(templates.get_template("report.html")?.render(json!({
             "version": env!("CARGO_PKG_VERSION"),
             "subject": self.subject(),
-            "setup": self.setup,
+            "settings": self.settings(),
             "shortfall": self.shortfall(),
             "conventions": self.conventions(),
             "tools": distinct(tools.split_terminator(", ")),

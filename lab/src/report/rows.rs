@@ -11,7 +11,7 @@ impl Report {
             let mut row = self.identity(sample);
             row.extend(object(json!({
                 "user_requirement": self.tasks[sample.task].prompt(),
-                "FSM": if judged.outcome.fsm_passes.is_some() { &judged.design } else { "" },
+                "FSM": judged.outcome.fsm_passes.map(|_| &judged.design),
                 "code": judged.source,
             })));
             format!("{}\n", json!(row))

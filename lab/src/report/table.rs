@@ -154,7 +154,8 @@ impl Report {
                 .for_each(|it| it.set_cell_alignment(CellAlignment::Right));
             text += &format!("\n{title}\n{}\n", table.trim_fmt());
         }
-        text + "\nIn brackets: 95% confidence intervals. Lower is better for VRS and HRCP.\n"
+        text += &format!("\n{}.\n", self.settings().join(". "));
+        text + "In brackets: 95% confidence intervals. Lower is better for VRS and HRCP.\n"
     }
 
     /// What was measured, on what.

@@ -80,6 +80,9 @@ async fn methods_are_compared_and_share_their_replies() {
     assert!(!requests.iter().any(|request| mentions(request, "refuses a stranger")));
     assert!(run.stdout.contains("Conventions: Keep every variable public."));
     let page = folder.read("out/report.html");
+    let settings = "Rules: default. Feedback: 0, 1. JSON schema: on. Seed: 0. 2 samples a task";
+    assert!(run.stdout.contains(settings), "{}", run.stdout);
+    assert!(settings.split(". ").all(|setting| page.contains(&format!("<li>{setting}</li>"))));
     for shown in ["By feedback count", "Keep every variable public.", "<title>Door</title>"] {
         assert!(page.contains(shown), "{shown}");
     }
@@ -89,7 +92,9 @@ async fn methods_are_compared_and_share_their_replies() {
     let scored: Value =
         serde_json::from_str(&folder.run(scoring).await.with_status(0).stdout).unwrap();
     for arm in 0..5 {
-        for key in ["method", "feedback", "cpr", "complete", "fsm_passed", "vrs", "intervals"] {
+        for key in
+            ["method", "rules", "feedback", "cpr", "complete", "fsm_passed", "vrs", "intervals"]
+        {
             assert_eq!(scored[arm][key], summary[arm][key], "{key} of arm {arm}");
         }
     }
@@ -148,6 +153,22 @@ async fn only_a_failure_of_the_server_is_counted_apart_and_tried_again() {
     is_mended.store(true, Ordering::SeqCst);
     folder.run(&eval).await.with_status(0);
     assert_has(&folder.summary()[0], json!({ "failures": 0, "cpr": 0.5, "tests_passed": null }));
+    assert_has(&folder.summary()[0], json!({ "prompt_too_long": 1 }));
+    assert_eq!(model.requests().iter().filter(|request| mentions(request, "wordy")).count(), 1);
+}
+
+#[tokio::test]
+async fn a_server_that_cuts_the_prompt_has_failed_and_is_asked_again() {
+    // The scripted server always says that it read 5,000 tokens.
+    let model = Model::start(|_| Answer::Says(DOOR.into())).await;
+    let folder = untested_tasks(&[&"a ".repeat(6000)]);
+    for asked in [1, 2] {
+        let run = folder.run(&model.eval("--method direct")).await.with_status(2);
+        assert!(run.stderr.contains("OLLAMA_CONTEXT_LENGTH"), "{}", run.stderr);
+        let expected = json!({ "failures": 1, "prompt_too_long": 0, "cpr": null });
+        assert_has(&folder.summary()[0], expected);
+        assert_eq!(model.requests().len(), asked);
+    }
 }
 
 #[tokio::test]

@@ -57,6 +57,33 @@ async fn a_correct_contract_passes_a_task_that_broken_ones_fail() {
 }
 
 #[tokio::test]
+async fn rows_are_judged_as_given_and_the_rules_are_stated() {
+    let source = "error Shut();\ninterface I {\n}\ncontract A { function f() external pure { revert Shut(); } }";
+    let machine = json!({ "initialState": "A", "states": [{ "name": "A" }] });
+    let folder = Folder::new();
+    let rows = [
+        json!({ "method": "fsm-scg", "code": source }),
+        json!({ "method": "fsm", "code": source, "FSM": "" }),
+        json!({ "code": source, "FSM": machine }),
+        json!({ "code": source }),
+        json!({ "method": "direct", "code": source }),
+    ];
+    folder.write_rows("samples.jsonl", rows);
+    let score = "score samples.jsonl --rules paper --cache cache --out out";
+    let run = folder.run(score).await.with_status(0);
+
+    let summary = folder.summary();
+    assert_has(&summary[0], json!({ "cpr": 1, "fsm_passed": null }));
+    assert_has(&summary[1], json!({ "fsm_passed": 0 }));
+    assert_has(&summary[2], json!({ "samples": 2, "rules": "paper", "fsm_passed": 0 }));
+    assert_has(&summary[3], json!({ "method": "direct", "rules": null }));
+    assert!(run.stdout.contains("Rules: paper."), "{}", run.stdout);
+    let written = folder.read("out/samples.jsonl");
+    let first = serde_json::from_str(written.lines().next().unwrap()).unwrap();
+    assert_has(&first, json!({ "code": source, "FSM": null }));
+}
+
+#[tokio::test]
 async fn samples_that_cannot_be_scored_are_refused_with_their_line() {
     let folder = Folder::new();
     folder.write_rows("tasks.jsonl", [door_task(0)]);

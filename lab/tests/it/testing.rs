@@ -43,13 +43,13 @@ async fn each_file_gets_a_new_chain_at_the_present_time() {
         await expect(door.connect(stranger).open()).to.be.revertedWith("not the owner");
     });"#;
     for (tests, total) in [(untidy, 1), (fresh, 2)] {
-        let run = hardhat.run(&test_file(tests), total, &builds).await.unwrap();
+        let run = hardhat.run(&test_file(tests), &builds).await.unwrap();
         assert_eq!(run.tally, Tally { passed: total, total, failed: 0 }, "{:?}", run.failures);
     }
 }
 
 #[tokio::test]
-async fn a_limit_fails_the_tests_but_a_dead_worker_is_a_failure_of_the_tool() {
+async fn a_slow_test_fails_but_a_limit_of_the_worker_is_a_failure_of_the_tool() {
     let limits = Limits {
         test_time: Duration::from_secs(4),
         group_time: Duration::from_secs(12),
@@ -58,19 +58,23 @@ async fn a_limit_fails_the_tests_but_a_dead_worker_is_a_failure_of_the_tool() {
     let (hardhat, builds) = start(limits).await;
     let run = async |body: &str| {
         let tests = format!(r#"{OPENS} it("goes wrong", () => {{ {body} }});"#);
-        hardhat.run(&test_file(&tests), 2, &builds).await
+        hardhat.run(&test_file(&tests), &builds).await
     };
     let grows = "const held = []; for (;;) held.push(Buffer.alloc(1e7, 1));";
-    let expect = async |body, passed, message| {
-        let run = run(body).await.unwrap();
-        assert!(run.failures[0].message.contains(message), "{:?}", run.failures);
-        assert_eq!((run.tally.passed, run.tally.total, run.hit_a_limit()), (passed, 2, true));
+    let expect_failure = async |body, message| {
+        let failure = run(body).await.unwrap_err();
+        assert!(
+            failure.kind == FailureKind::Tool && failure.message.contains(message),
+            "{failure}"
+        );
     };
-    expect(grows, 0, "more than 600 MiB").await;
-    tokio::join!(
-        expect("return new Promise(() => {});", 1, "Timeout of 4000ms"),
-        expect("for (;;);", 0, "timed out after 12 s"),
+    expect_failure(grows, "more than 600 MiB").await;
+    let (slow, ()) = tokio::join!(
+        run("return new Promise(() => {});"),
+        expect_failure("for (;;);", "timed out after 12 s"),
     );
+    let slow = slow.unwrap();
+    assert_eq!((slow.tally, slow.has_timeout()), (Tally { passed: 1, total: 2, failed: 1 }, true));
     assert_eq!(run("process.exit(1);").await.unwrap_err().kind, FailureKind::Tool);
     assert!(run("").await.unwrap().tally.passes());
 }

@@ -87,8 +87,9 @@ impl Models {
     ) -> Result<Identity, Failure> {
         match (&self.0.local, self.0.remotes.first()) {
             (Some(local), _) => {
-                let (source, _) = local.fetch(progress).await?;
-                Ok(Identity { name: source.name.clone(), key: source.key.clone(), local: true })
+                let (source, prepared) = local.fetch(progress).await?;
+                let key = prepared.card.identity_key(&source.key);
+                Ok(Identity { name: source.name.clone(), key, local: true })
             }
             (None, Some(remote)) => {
                 let name = &remote.models().await?[0];

@@ -24,6 +24,6 @@ pub use narration::Entry;
 pub use record::*;
 pub use revision::Revision;
 pub use settings::*;
-pub use source::source_in_reply;
+pub use source::{source_as_given, source_in_reply};
 pub use step::*;
 pub use verdict::{Check, Standing, Verdict};

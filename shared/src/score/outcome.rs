@@ -13,7 +13,7 @@ pub struct Outcome {
     /// It compiles to a contract that can be deployed, so an interface alone does not count.
     pub compiles: bool,
     pub complete: bool,
-    /// Absent when it does not compile, or Slither failed on it.
+    /// Absent when it does not compile, or Slither failed on any revision that could be deployed.
     pub risk: Option<Risk>,
     /// As the paper's code counts: findings inside OpenZeppelin too.
     pub risk_with_libraries: Option<Risk>,
@@ -65,7 +65,10 @@ impl Outcome {
     pub fn of(generation: &Generation) -> Self {
         let revisions = generation.revisions();
         let best = Revision::best(&revisions).filter(|best| best.contract.is_some());
-        let (risk, risk_with_libraries) = match best.and_then(Revision::analysis) {
+        // A revision that Slither failed on might have been the best, or have led to a better one.
+        let is_known = revisions.iter().all(|it| it.contract.is_none() || it.findings().is_some());
+        let analysis = best.and_then(Revision::analysis).filter(|_| is_known);
+        let (risk, risk_with_libraries) = match analysis {
             Some(analysis) => match &analysis.security {
                 Security::Analysed { findings, library_findings } => (
                     Some(Risk::of(findings)),

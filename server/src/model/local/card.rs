@@ -35,6 +35,11 @@ impl Card {
         (self.context_tokens() / 4).max(self.context_tokens().min(4096) / 2)
     }
 
+    /// The same weights answer differently under other limits.
+    pub fn identity_key(&self, weights: &str) -> String {
+        format!("{weights} {} {}", self.context_tokens(), self.output_tokens())
+    }
+
     /// It has a byte-level vocabulary, yet does not say how text is split before the merges.
     pub fn lacks_pre_tokenizer(&self) -> bool {
         self.vocabulary.as_deref() == Some("gpt2")
@@ -111,6 +116,12 @@ mod tests {
         let template = "{% if messages[0].role == 'system' %}{{ raise_exception('no') }}{% endif %}\
                         {% generation %}{{ messages[0].content }}{% endgeneration %}";
         assert_eq!(prompt(template, true), "Be brief.\n\n a < b ");
+    }
+
+    #[test]
+    fn the_limits_are_part_of_a_models_identity() {
+        let card = Card { context: Some(2048), ..Card::default() };
+        assert_eq!(card.identity_key("weights"), "weights 2048 1024");
     }
 
     #[test]

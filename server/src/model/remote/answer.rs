@@ -119,7 +119,8 @@ impl Ending {
                 "The model server read only {read} tokens of the prompt and dropped the rest. \
                  Raise its context; for Ollama, set OLLAMA_CONTEXT_LENGTH."
             );
-            return Err(Failure::new(FailureKind::PromptTooLong, message));
+            // The model itself may well hold the prompt: it is the server that is set too small.
+            return Err(Failure::new(FailureKind::Model, message));
         }
         Ok(())
     }

@@ -125,7 +125,7 @@ async fn reply_size_is_limited() {
 }
 
 #[tokio::test]
-async fn a_silently_cut_prompt_is_too_long() {
+async fn a_silently_cut_prompt_is_a_failure_of_the_server() {
     for (words, read, fingerprint, is_cut) in [
         (6000, 4000, "fp_1", true),
         (4000, 4096, "fp_ollama", true),
@@ -138,7 +138,7 @@ async fn a_silently_cut_prompt_is_too_long() {
         let mock = Mock::answering([answer(200, body)]).await;
         let heard = mock.ask(question(&"word ".repeat(words))).await;
         if is_cut {
-            assert_eq!(heard.failure().kind, FailureKind::PromptTooLong);
+            assert_eq!(heard.failure().kind, FailureKind::Model);
         } else {
             assert_eq!(heard.reply().text, "Yes");
         }

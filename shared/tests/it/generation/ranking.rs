@@ -46,6 +46,18 @@ fn not_analysed_is_never_clean() {
 }
 
 #[test]
+fn a_repair_that_slither_failed_on_leaves_the_risk_of_the_sample_unknown() {
+    let unanalysed = Analysis { security: Security::default(), ..escrow(&[]) };
+    for (repair, vrs) in [(unanalysed, None), (broken(), Some(2.0))] {
+        let mut generation = from_escrow(1);
+        revise(&mut generation, WriteContract, escrow(&[Low]));
+        revise(&mut generation, FixFindings, repair);
+        let outcome = shared::score::Outcome::of(&generation);
+        assert_eq!((outcome.vrs(), outcome.is_unanalysed()), (vrs, vrs.is_none()));
+    }
+}
+
+#[test]
 fn a_source_with_nothing_to_deploy_does_not_beat_a_real_attempt() {
     let mut generation = from_escrow(1);
     revise(&mut generation, WriteContract, broken());
