@@ -2,7 +2,6 @@
 # model server) are installed by the `fsm-scg` binary itself.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - rust=1.96.0
   - rust-std-wasm32-unknown-unknown=1.96.0

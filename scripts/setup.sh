@@ -35,6 +35,9 @@ package_manager() {
   echo "$own"
 }
 
+# The packages of environment.yml at one indentation: conda's at two spaces, pip's at six.
+pins() { sed -n "/^dependencies:/,\$s/^$1- \([^:]*\)\$/\1/p" environment.yml; }
+
 use_build_tools() {
   local prefix manager
   prefix=$CACHE/build-$(fingerprint environment.yml)
@@ -43,8 +46,10 @@ use_build_tools() {
     manager=$(package_manager) || exit
     step "Installing Rust, Trunk and Node (once)"
     rm -rf "$prefix"
-    CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true \
-      "$manager" env create --prefix "$prefix" --file environment.yml >&2
+    # Only `create` can leave out the user's other channels in all three managers.
+    pins '  ' | xargs "$manager" create --yes --override-channels --channel conda-forge \
+      --prefix "$prefix" >&2
+    pins '      ' | xargs "$prefix/bin/python" -m pip install --quiet --no-user >&2
     touch "$prefix/.complete"
   fi
   export PATH=$prefix/bin:$PATH
