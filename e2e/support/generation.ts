@@ -1,10 +1,7 @@
 // The parts of the page that a generation uses, and replies for the scripted model.
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import type { Locator, Page } from "@playwright/test";
-
-export const caseText = (name: string): string =>
-  readFileSync(join(import.meta.dirname, "../../cases", name), "utf8");
+import { readCase } from "./page.ts";
 
 export const fenced = (source: string): string => "Here it is:\n```solidity\n" + source + "```\n";
 
@@ -14,7 +11,7 @@ export function swap(source: string, from: string, to: string): string {
   return source.replace(from, () => to);
 }
 
-const clean = caseText("escrow.sol");
+const clean = readCase("escrow.sol");
 const safeRefund = `stage = Stage.Refunded;
         emit Returned();
         payable(buyer).transfer(address(this).balance);`;
@@ -32,7 +29,7 @@ export const escrow = {
   clean,
   reentrant,
   misspelt: swap(reentrant, "stage = Stage.Funded;", "stag = Stage.Funded;"),
-  unguarded: caseText("escrow-missing-guard.sol"),
+  unguarded: readCase("escrow-missing-guard.sol"),
 };
 
 export class Generating {

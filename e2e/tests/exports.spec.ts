@@ -25,7 +25,7 @@ const read = (path: string) => JSON.parse(readFileSync(join(root, path), "utf8")
 
 /** Rings of states, in which each awkward piece is once a state and once each part of a label. */
 function awkwardMachines(): Machine[] {
-  const pieces: string[] = read("cases/awkward-pieces.json");
+  const pieces: string[] = read("cases/names/awkward.json");
   const size = 15;
   return Array.from({ length: Math.ceil(pieces.length / size) }, (_, ring) => {
     const names = pieces.slice(ring * size, (ring + 1) * size);

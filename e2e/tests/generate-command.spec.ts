@@ -2,12 +2,13 @@
 import { execFile } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
-import { caseText, escrow, fenced } from "../support/generation.ts";
+import { escrow, fenced } from "../support/generation.ts";
+import { readCase } from "../support/page.ts";
 import { ScriptedModel } from "../support/scripted-model.ts";
 import { binary, isolatedEnvironment } from "../support/server.ts";
 
 const KEY = "sk-test-0123456789abcdef";
-const machine = caseText("escrow.json");
+const machine = readCase("escrow.json");
 let model: ScriptedModel;
 
 test.beforeEach(async () => {
@@ -69,7 +70,7 @@ test("a failure keeps the steps before it, and the record holds no key", async (
 });
 
 test("bad input is refused before the model is asked", async () => {
-  const broken = await generate("--fsm", file("bad.json", caseText("isolated-state.json")));
+  const broken = await generate("--fsm", file("bad.json", readCase("isolated-state.json")));
   expect(broken).toMatchObject({ status: 1, stderr: expect.stringContaining("Disputed") });
   const missing = await generate("reqirement.txt");
   expect(missing).toMatchObject({ status: 2, stderr: expect.stringContaining("no file reqirement.txt") });

@@ -1,13 +1,14 @@
 // The paper's loop in the browser: a scripted model, with the real solc and Slither.
 import { AxeBuilder } from "@axe-core/playwright";
 import { expect, test } from "../support/fixtures.ts";
-import { caseText, escrow, fenced, Generating, swap } from "../support/generation.ts";
+import { escrow, fenced, Generating, swap } from "../support/generation.ts";
+import { readCase } from "../support/page.ts";
 
-const machine = caseText("escrow.json");
+const machine = readCase("escrow.json");
 
 test("a machine, a build and a finding are each repaired", async ({ page, model }) => {
   const app = new Generating(page);
-  model.reply(caseText("isolated-state.json"), caseText("chatty-reply.txt"));
+  model.reply(readCase("isolated-state.json"), readCase("chatty-reply.txt"));
   model.reply(...[escrow.misspelt, escrow.reentrant, escrow.clean].map(fenced));
   await app.open({ approve: true });
   await app.generate();
@@ -175,7 +176,7 @@ test("a finding is accepted with a reason, and stays visible", async ({ page, mo
 
 test("the code follows the edited machine, and a later edit makes the verdict stale", async ({ page, model }) => {
   const app = new Generating(page);
-  model.reply(caseText("isolated-state.json"), fenced(escrow.clean));
+  model.reply(readCase("isolated-state.json"), fenced(escrow.clean));
   await app.open({ approve: true, feedback: 0 });
   await app.generate();
   await expect(app.button("Approve anyway")).toBeVisible();
@@ -212,7 +213,7 @@ test("an edit to the source is checked, and no model rewrites it", async ({ page
 
 test("a step is retried as a new run, and the first can still go on", async ({ page, model }) => {
   const app = new Generating(page);
-  model.reply(machine, fenced(caseText("interface-only.sol")), fenced(escrow.clean));
+  model.reply(machine, fenced(readCase("interface-only.sol")), fenced(escrow.clean));
   await app.open({ method: "fsm" });
   await app.generate();
   await expect(app.verdict).toContainText("There is no contract to deploy");
@@ -232,7 +233,7 @@ test("a step is retried as a new run, and the first can still go on", async ({ p
 
 test("generating never replaces a machine that a person made", async ({ page, model }) => {
   const app = new Generating(page);
-  model.reply(caseText("self-loops.json"));
+  model.reply(readCase("self-loops.json"));
   await app.open({ approve: true });
   await app.state("Refunded").click();
   await page.keyboard.press("Delete");
@@ -256,8 +257,8 @@ test("a change in words is a diff to reject or accept", async ({ page, model }) 
   await expect(page.getByRole("alert")).toContainText("not a machine");
 
   await app.button("Ask for the change").click();
-  await expect(page.getByLabel(/State Cancelled.*added/i)).toBeVisible();
-  await expect(page.getByLabel(/State Refunded.*removed/i)).toBeVisible();
+  await expect(page.getByRole("option", { name: /State Cancelled.*added/i })).toBeVisible();
+  await expect(page.getByRole("option", { name: /State Refunded.*removed/i })).toBeVisible();
   await app.button("Reject").click();
   await expect(app.state("Cancelled")).toHaveCount(0);
 

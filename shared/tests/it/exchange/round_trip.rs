@@ -11,7 +11,7 @@ use shared::fsm::{Fsm, State, Transition};
 use super::{AWKWARD_NAMES, TWO_WAY, machine, outline};
 
 /// The browser tests give the same pieces to the real tools.
-const PIECES: &str = include_str!("../../../../cases/awkward-pieces.json");
+const PIECES: &str = include_str!("../../../../cases/names/awkward.json");
 
 pub fn seeded(cases: u32) -> ProptestConfig {
     let rng_seed = RngSeed::Fixed(3);
