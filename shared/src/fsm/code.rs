@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use serde_json::Value;
+
 use super::Fsm;
 
 /// The length of the `//` or `/* */` comment that `text` starts with, less any line break.
@@ -91,6 +93,12 @@ impl Fsm {
             event.parameters.iter_mut().for_each(|parameter| visit(&mut parameter.value, scope));
         }
         self.constants.iter_mut().for_each(|constant| visit(&mut constant.value, &[]));
+        self.items.iter_mut().for_each(|item| visit(&mut item.key.value, &[]));
+        for variable in self.variables.iter_mut().filter(|it| it.type_name != "string") {
+            if let Value::String(code) = &mut variable.initial_value {
+                visit(code, &[]);
+            }
+        }
         if let Some(constructor) = &mut self.constructor {
             let scope: Vec<_> = constructor.parameters.iter().map(|it| it.name.as_str()).collect();
             let snippets = constructor.base_calls.iter_mut().chain([&mut constructor.body]);
@@ -105,7 +113,18 @@ impl Fsm {
         let emitted = self.events.iter().flat_map(|event| &event.parameters).map(|it| &it.value);
         let constants = self.constants.iter().map(|constant| &constant.value);
         let setup = self.constructor.iter().flat_map(|it| it.base_calls.iter().chain([&it.body]));
-        functions.chain(guards).chain(emitted).chain(constants).chain(setup)
+        let keys = self.items.iter().map(|item| &item.key.value);
+        let initial = self.variables.iter().filter_map(|it| match &it.initial_value {
+            Value::String(code) if it.type_name != "string" => Some(code),
+            _ => None,
+        });
+        functions
+            .chain(guards)
+            .chain(emitted)
+            .chain(constants)
+            .chain(keys)
+            .chain(initial)
+            .chain(setup)
     }
 
     /// Every word that some snippet holds.

@@ -44,6 +44,8 @@ pub fn diff(before: &Fsm, after: &Fsm) -> Diff {
     diff.list("event", &b.events, &a.events, |it| &it.name, Some(Element::Event));
     diff.list("item", &b.items, &a.items, |it| &it.name, Some(Element::Item));
     diff.list("struct", &b.structs, &a.structs, |it| &it.name, None);
+    diff.list("enum", &b.enums, &a.enums, |it| &it.name, None);
+    diff.list("error", &b.errors, &a.errors, |it| &it.name, None);
     diff.list("constant", &b.constants, &a.constants, |it| &it.name, None);
     diff.list("base contract", &b.inherited_contracts, &a.inherited_contracts, |it| it, None);
     diff

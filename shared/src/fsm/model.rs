@@ -33,6 +33,11 @@ pub struct Fsm {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub structs: Vec<Struct>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub enums: Vec<Enum>,
+    /// Custom errors that bodies may revert with.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub errors: Vec<CustomError>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub constants: Vec<Constant>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub constructor: Option<Constructor>,
@@ -91,6 +96,9 @@ pub struct Transition {
     /// A timestamp, as a Solidity expression, from which it is no longer allowed.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub before: String,
+    /// The revert string for its guard and deadlines. Without one, custom errors are used.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub message: String,
     /// Its line on the diagram, written by the layout. Without one, a line is found.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub route: String,
@@ -106,8 +114,12 @@ pub struct Variable {
     /// A Solidity type.
     #[serde(rename = "type")]
     pub type_name: String,
+    /// A literal, or a Solidity expression such as `msg.sender` or `7 days`.
     #[serde(skip_serializing_if = "Value::is_null")]
     pub initial_value: Value,
+    /// It has no getter.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub private: bool,
     #[serde(flatten)]
     pub other: OtherKeys,
 }
@@ -130,13 +142,27 @@ pub struct Function {
     /// It changes nothing.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub view: bool,
-    /// Who may call it, as Solidity address expressions. Anyone may when there are none.
+    /// It is a helper that only the contract's own code calls.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub internal: bool,
+    /// The base contracts whose function of this name it overrides.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub overrides: Vec<String>,
+    /// Who may call it: Solidity address expressions, or conditions on `msg.sender`. Any one
+    /// suffices, and anyone may call when there are none.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub callers: Vec<String>,
+    /// The revert string for any other caller. Without one, a custom error is used.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub caller_message: String,
     /// The states in which it may be called, beyond what its transitions say.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub only_in: Vec<String>,
-    /// Solidity statements. They never write the state: transitions do.
+    /// The revert string for a call in the wrong state. Without one, a custom error is used.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub state_message: String,
+    /// Solidity statements. They never write the state: transitions do. An empty body says that
+    /// nothing more is needed; without one, the function is a hole that reverts.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub body: Option<String>,
     #[serde(flatten)]
@@ -154,7 +180,8 @@ pub struct Parameter {
     /// For an event's parameter: logs can be filtered by it.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub indexed: bool,
-    /// For an event's parameter: the Solidity expression that a transition emits.
+    /// For an event's parameter: the Solidity expression that a transition emits. For an item's
+    /// key: its value in functions that have no such parameter, such as `msg.sender`.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub value: String,
     #[serde(flatten)]
@@ -213,6 +240,9 @@ pub struct Item {
     pub name: String,
     /// The parameter that tells one item from another.
     pub key: Parameter,
+    /// The name of the mapping that holds the items. For `Order` the default is `orders`.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub collection: String,
     pub initial_state: String,
     /// The function that creates an item.
     pub action: String,
@@ -231,6 +261,27 @@ pub struct Item {
 pub struct Struct {
     pub name: String,
     pub fields: Vec<Parameter>,
+    #[serde(flatten)]
+    pub other: OtherKeys,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default)]
+pub struct Enum {
+    pub name: String,
+    pub members: Vec<String>,
+    #[serde(flatten)]
+    pub other: OtherKeys,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default)]
+pub struct CustomError {
+    pub name: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub parameters: Vec<Parameter>,
     #[serde(flatten)]
     pub other: OtherKeys,
 }

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::names::Kind;
 use super::{
-    Constant, Constructor, Element, Event, Fsm, Function, Item, Position, Property, State, Struct,
-    TooLarge, Trace, Transition, TransitionId, Variable,
+    Constant, Constructor, CustomError, Element, Enum, Event, Fsm, Function, Item, Position,
+    Property, State, Struct, TooLarge, Trace, Transition, TransitionId, Variable,
 };
 
 /// Whatever is added with an empty name gets a fresh one. Whatever is replaced under another name
@@ -78,6 +78,8 @@ pub enum Edit {
     SetDescription(String),
     SetInheritedContracts(Vec<String>),
     SetStructs(Vec<Struct>),
+    SetEnums(Vec<Enum>),
+    SetErrors(Vec<CustomError>),
     SetConstants(Vec<Constant>),
     SetConstructor(Option<Constructor>),
     AddProperty(Property),
@@ -160,6 +162,8 @@ impl Fsm {
             Edit::SetDescription(description) => self.description = description,
             Edit::SetInheritedContracts(names) => self.inherited_contracts = names,
             Edit::SetStructs(structs) => self.structs = structs,
+            Edit::SetEnums(enums) => self.enums = enums,
+            Edit::SetErrors(errors) => self.errors = errors,
             Edit::SetConstants(constants) => self.constants = constants,
             Edit::SetConstructor(constructor) => self.constructor = constructor,
             Edit::AddProperty(new) => self.properties.push(new),

@@ -85,6 +85,8 @@ pub const MACHINE: Record = record(
         field("events", List(&Named(&EVENT))),
         field("items", List(&Object(&ITEM))),
         field("structs", List(&Object(&STRUCT))),
+        field("enums", List(&Object(&ENUM))),
+        field("errors", List(&Named(&ERROR))),
         field("constants", List(&Object(&CONSTANT))),
         field("constructor", Object(&CONSTRUCTOR)),
         field("properties", List(&Object(&PROPERTY))),
@@ -118,11 +120,13 @@ const TRANSITION: Record = record(
         field("guard", Expression),
         field("after", Expression),
         field("before", Expression),
+        field("message", Text),
         field("route", Text),
     ],
 );
 
-const VARIABLE: Record = record("a variable", &[NAME, TYPE, field("initialValue", Any)]);
+const VARIABLE: Record =
+    record("a variable", &[NAME, TYPE, field("initialValue", Any), field("private", Flag)]);
 
 const FUNCTION: Record = record(
     "a function",
@@ -133,8 +137,12 @@ const FUNCTION: Record = record(
         aliased("returns", PARAMETERS, &["outputs"]),
         field("payable", Flag),
         field("view", Flag),
+        field("internal", Flag),
+        field("overrides", TEXTS),
         field("callers", TEXTS),
+        field("callerMessage", Text),
         field("onlyIn", TEXTS),
+        field("stateMessage", Text),
         field("body", Lines),
     ],
 );
@@ -149,6 +157,7 @@ const ITEM: Record = record(
     &[
         NAME,
         field("key", Object(&PARAMETER)),
+        field("collection", Text),
         INITIAL_STATE,
         field("action", Text),
         field("trigger", Text),
@@ -157,6 +166,10 @@ const ITEM: Record = record(
 );
 
 const STRUCT: Record = record("a struct", &[NAME, field("fields", PARAMETERS)]);
+
+const ENUM: Record = record("an enum", &[NAME, aliased("members", TEXTS, &["values"])]);
+
+const ERROR: Record = record("an error", &[NAME, INPUTS]);
 
 const CONSTANT: Record = record("a constant", &[NAME, TYPE, field("value", Expression)]);
 
