@@ -8,6 +8,7 @@ pub mod exchange;
 pub mod explore;
 pub mod fsm;
 pub mod generation;
+pub mod mend;
 pub mod score;
 pub mod solidity;
 pub mod text;

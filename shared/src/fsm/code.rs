@@ -16,7 +16,7 @@ pub fn comment_length(text: &str) -> Option<usize> {
     Some(end.unwrap_or(text.len()))
 }
 
-fn is_word_character(character: char) -> bool {
+pub fn is_word_character(character: char) -> bool {
     character.is_alphanumeric() || character == '_' || character == '$'
 }
 

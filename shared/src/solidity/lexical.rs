@@ -25,7 +25,7 @@ pub(super) fn on_one_line(code: &str) -> String {
 }
 
 /// A string that is never closed ends with its line.
-fn string_length(text: &str, quote: char) -> usize {
+pub(crate) fn string_length(text: &str, quote: char) -> usize {
     let mut characters = text.char_indices().skip(1);
     while let Some((at, character)) = characters.next() {
         if character == '\\' {

@@ -6,4 +6,5 @@ mod examples;
 mod exchange;
 mod generation;
 mod machine;
+mod mend;
 mod score;

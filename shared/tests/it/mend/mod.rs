@@ -1,0 +1,3 @@
+//! Repairs and the reading of replies, as far as they need no compiler.
+
+mod replies;
