@@ -46,7 +46,7 @@ impl Default for Limits {
 }
 
 /// A contract that tests can deploy.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Build {
     name: String,

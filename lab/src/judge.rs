@@ -1,5 +1,7 @@
 //! Takes a generation to its end, then runs its task's tests on the result.
 
+use std::collections::HashMap;
+
 use anyhow::Context;
 use futures::future::try_join_all;
 use serde_json::json;
@@ -36,7 +38,7 @@ impl Judge {
                 return Ok(None);
             }
             let hardhat = Hardhat::new(tools, Limits::default(), &say).await?;
-            for Task { id, groups, .. } in tasks {
+            for Task { id, groups, .. } in tasks.iter_mut() {
                 for group in groups {
                     group.size = hardhat.count(&group.code).await.with_context(|| {
                         format!("cannot use the test group `{}` of task {id}", group.name)
@@ -46,7 +48,26 @@ impl Judge {
             anyhow::Ok(Some(hardhat))
         };
         let ((), hardhat) = tokio::try_join!(async { Ok(analyzer.warm(&say).await?) }, count)?;
-        Ok(Self { analyzer, hardhat, cache })
+        let judge = Self { analyzer, hardhat, cache };
+        judge.compile_fixtures(tasks).await?;
+        Ok(judge)
+    }
+
+    async fn compile_fixtures(&self, tasks: &mut [Task]) -> anyhow::Result<()> {
+        let mut compiled: HashMap<&str, Vec<Build>> = HashMap::new();
+        for Task { fixtures, groups, .. } in tasks {
+            let Some(source) = fixtures.as_deref() else { continue };
+            if !compiled.contains_key(source) {
+                let analysis = self.analyze(source.into()).await?;
+                let error = analysis.messages.iter().find(|message| message.error);
+                let cause = error.map_or("it has no contract to deploy", |error| &error.message);
+                let main = analysis.main_contract(None);
+                let main = main.with_context(|| format!("cannot use fixtures.sol: {cause}"))?;
+                compiled.insert(source, Build::all_of(&analysis, main));
+            }
+            groups.iter_mut().for_each(|group| group.fixtures.clone_from(&compiled[source]));
+        }
+        Ok(())
     }
 
     /// The tests are used only once the method is done.
@@ -116,7 +137,8 @@ impl Judge {
         let Some(hardhat) = self.hardhat.as_ref().filter(|_| !builds.is_empty()) else {
             return Ok(GroupRun::lost(group.size, "There is no contract to test.".into()));
         };
-        let run = async || hardhat.run(&group.code, builds).await;
+        let builds = [builds, &group.fixtures].concat();
+        let run = async || hardhat.run(&group.code, &builds).await;
         self.cache.get_or(json!(["tests", group.code, builds]), run, |run| !run.has_timeout()).await
     }
 }

@@ -1,4 +1,4 @@
-//! Tasks as files: `NAME/{requirement.txt, reference.sol, tests/GROUP.js}` and `conventions.txt`.
+//! Tasks as files: a folder for each, beside `conventions.txt` and `fixtures.sol`.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -42,16 +42,18 @@ fn assemble(
     names.sort();
     let mut tasks: BTreeMap<&str, Task> = BTreeMap::new();
     let mut conventions = String::new();
+    let mut fixtures = None;
     for name in &names {
         match name.split('/').collect::<Vec<_>>()[..] {
             ["conventions.txt"] => conventions = read(name)?.trim().into(),
+            ["fixtures.sol"] => fixtures = Some(read(name)?),
             [id, "requirement.txt"] => {
                 tasks.entry(id).or_default().requirement = read(name)?.trim().into();
             }
             [id, "reference.sol"] => tasks.entry(id).or_default().reference = Some(read(name)?),
             [id, "tests" | "test", file] => {
                 if let Some(group) = file.strip_suffix(".js") {
-                    let group = Group { name: group.into(), code: read(name)?, size: 0 };
+                    let group = Group { name: group.into(), code: read(name)?, ..Group::default() };
                     tasks.entry(id).or_default().groups.push(group);
                 }
             }
@@ -61,7 +63,12 @@ fn assemble(
     ensure!(!tasks.is_empty(), "no folder in it has a requirement.txt");
     let tasks = tasks.into_iter().map(|(id, task)| {
         ensure!(!task.requirement.is_empty(), "{id}/requirement.txt is missing or empty");
-        Ok(Task { id: id.into(), conventions: conventions.clone(), ..task })
+        Ok(Task {
+            id: id.into(),
+            conventions: conventions.clone(),
+            fixtures: fixtures.clone(),
+            ..task
+        })
     });
     tasks.collect()
 }

@@ -10,6 +10,7 @@ use anyhow::{Context, ensure};
 use serde::Deserialize;
 
 use self::rows::{Id, Row};
+use crate::hardhat::Build;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Task {
@@ -20,10 +21,12 @@ pub struct Task {
     /// A contract that passes the tests.
     pub reference: Option<String>,
     pub groups: Vec<Group>,
+    /// The source of other contracts that its tests deploy, such as a token.
+    pub fixtures: Option<String>,
 }
 
 /// One Hardhat test file.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 pub struct Group {
     #[serde(rename = "test", default)]
     pub name: String,
@@ -31,6 +34,9 @@ pub struct Group {
     /// The number of its tests, once they have been counted.
     #[serde(skip)]
     pub size: usize,
+    /// Its task's fixtures, once they have been compiled.
+    #[serde(skip)]
+    pub fixtures: Vec<Build>,
 }
 
 #[derive(Deserialize)]
@@ -59,6 +65,7 @@ impl Task {
             conventions: fields.conventions.unwrap_or_default().trim().into(),
             reference: fields.reference.filter(|source| !source.trim().is_empty()),
             groups: fields.test_codes.unwrap_or_default(),
+            fixtures: None,
         })
     }
 }
