@@ -3,6 +3,7 @@
 pub mod check;
 pub mod diagram;
 pub mod draft;
+pub mod evm;
 pub mod examples;
 pub mod exchange;
 pub mod explore;

@@ -1,6 +1,7 @@
 //! The integration tests, in one binary to save link time.
 
 mod analysis;
+mod chain;
 mod check;
 mod command;
 mod export;

@@ -39,6 +39,15 @@ fn compiled(source: &str) -> Analysis {
     analysis
 }
 
+/// With the ABI, bytecode, syntax tree and storage layout.
+#[track_caller]
+pub fn with_artifacts(source: &str) -> Analysis {
+    let request = AnalysisRequest { artifacts: true, ..request(source) };
+    let analysis = RUNTIME.block_on(ANALYZER.analyze(request)).unwrap();
+    assert!(analysis.compiles, "{:#?}\n{source}", analysis.messages);
+    analysis
+}
+
 #[track_caller]
 fn contract(source: &str) -> Contract {
     compiled(source).main_contract(None).unwrap().clone()
@@ -48,7 +57,7 @@ fn case_path(name: &str) -> String {
     format!("{}/../cases/{name}.sol", env!("CARGO_MANIFEST_DIR"))
 }
 
-fn case(name: &str) -> String {
+pub fn case(name: &str) -> String {
     std::fs::read_to_string(case_path(name)).unwrap()
 }
 

@@ -1,0 +1,13 @@
+//! The chain, on contracts from the real solc.
+
+mod calls;
+mod values;
+
+use shared::evm::Program;
+
+use crate::analysis::with_artifacts;
+
+fn program(source: &str) -> Program {
+    let analysis = with_artifacts(source);
+    Program::new(analysis.main_contract(None).unwrap().artifacts.as_ref().unwrap()).unwrap()
+}
