@@ -13,4 +13,5 @@ pub mod mend;
 pub mod score;
 pub mod solidity;
 pub mod text;
+pub mod verify;
 pub mod wire;

@@ -14,7 +14,7 @@ pub struct SourceUnit<'a> {
 
 /// A node of a tree. What is missing reads as empty.
 #[derive(Clone, Copy)]
-pub(super) struct Node<'a>(pub &'a Value);
+pub(crate) struct Node<'a>(pub &'a Value);
 
 impl<'a> Node<'a> {
     pub fn get(self, key: &str) -> Self {
@@ -118,7 +118,7 @@ impl<'a> Node<'a> {
 }
 
 /// A source and its imports.
-pub(super) struct Program<'a> {
+pub(crate) struct Program<'a> {
     /// Everything declared in a file or a contract, with what it is declared in.
     declarations: HashMap<i64, (Node<'a>, Node<'a>)>,
     texts: HashMap<usize, &'a str>,
@@ -169,7 +169,7 @@ impl<'a> Program<'a> {
         node.place().filter(|(_, file)| Some(*file) == self.own_file).map(|(span, _)| span)
     }
 
-    fn declaration(&self, id: i64) -> Option<Node<'a>> {
+    pub fn declaration(&self, id: i64) -> Option<Node<'a>> {
         self.declarations.get(&id).map(|(node, _)| *node)
     }
 }

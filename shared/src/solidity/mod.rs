@@ -1,6 +1,6 @@
 //! What a compiled contract does and checks, read from solc's syntax trees (0.4 to 0.8).
 
-mod ast;
+pub(crate) mod ast;
 mod body;
 mod call;
 mod condition;
