@@ -127,7 +127,7 @@ impl Judge {
         let key = json!(["analysis", request]);
         let analyze = async || {
             let analysis = self.analyzer.analyze(request).await?;
-            Ok(Analysis { ast: None, ..analysis })
+            Ok(Analysis { ast: None, imports: Default::default(), ..analysis })
         };
         // Where Slither failed, the next run tries again.
         self.cache.get_or(key, analyze, |analysis| analysis.vrs().is_some()).await

@@ -3,12 +3,14 @@
 //! Checking is a step of its own, a tenth of solc's work, so that Slither can start on the syntax
 //! trees while solc generates code.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use semver::Version;
 
-use super::pragma::{COMPILERS, Pragmas};
-use super::solc::{Attempt, Output, Pipeline, Wanted};
+use super::pragma::{COMPILERS, Pragmas, joined};
+use super::project::{Project, Settings};
+use super::solc::{Attempt, Output, Wanted};
 use super::worker::{Fault, Pool};
 
 /// The patch of 0.8 that OpenZeppelin 5 needs.
@@ -16,8 +18,8 @@ const OPENZEPPELIN_5_PATCH: u64 = 20;
 
 /// A source that solc has parsed and type-checked, with or without errors.
 pub struct Checked {
-    /// What solc was given: the source, with a pinned pragma widened in place.
-    pub source: String,
+    /// What solc was given: the files, with pinned pragmas widened in place.
+    pub project: Arc<Project>,
     pub output: Output,
     pub notes: Vec<String>,
     compiler: Version,
@@ -31,16 +33,17 @@ pub struct Built {
 }
 
 /// The first attempt that passes, else the errors of the newest compiler that the pragma allows.
-pub async fn check(pool: &Pool, source: &str, limit: Duration) -> Result<Checked, Fault> {
+pub async fn check(pool: &Pool, project: &Project, limit: Duration) -> Result<Checked, Fault> {
     let deadline = Instant::now() + limit;
-    let pragmas = Pragmas::read(source);
+    let source = joined(project);
+    let pragmas = Pragmas::read(&source);
     let plan = pragmas.plan();
+    let project = Arc::new(plan.apply(project));
     let attempt = async |compiler: &Version, openzeppelin| {
-        let attempt =
-            Attempt { source: &plan.source, compiler, openzeppelin, wanted: Wanted::Trees };
+        let attempt = Attempt { project: &project, compiler, openzeppelin, wanted: Wanted::Trees };
         let output = attempt.run(pool, deadline).await?;
-        let (source, notes) = (plan.source.clone(), Vec::from_iter(plan.note.clone()));
-        Ok(Checked { source, output, notes, compiler: compiler.clone(), openzeppelin, deadline })
+        let (project, notes) = (project.clone(), Vec::from_iter(plan.note.clone()));
+        Ok(Checked { project, output, notes, compiler: compiler.clone(), openzeppelin, deadline })
     };
     let is_for_4 = source.contains("@openzeppelin/contracts@4")
         || !(source.contains("@openzeppelin/contracts@5")
@@ -52,7 +55,9 @@ pub async fn check(pool: &Pool, source: &str, limit: Duration) -> Result<Checked
     if first.output.compiles() {
         return Ok(first);
     }
-    if source.contains("@openzeppelin/contracts") {
+    if source.contains("@openzeppelin/contracts") && project.remappings.is_empty()
+        || !first.output.imports.is_empty()
+    {
         if *newest != COMPILERS[0] {
             first.notes.push("OpenZeppelin 4 and 5, the releases here, need Solidity 0.8.".into());
             return Ok(first);
@@ -73,21 +78,23 @@ pub async fn check(pool: &Pool, source: &str, limit: Duration) -> Result<Checked
 impl Checked {
     /// Generates code, which can still fail.
     pub async fn build(&self, pool: &Pool, artifacts: bool) -> Result<Built, Fault> {
-        let Self { source, compiler, openzeppelin, deadline, .. } = self;
-        let attempt = |pipeline| {
-            let wanted = Wanted::Code { pipeline, artifacts };
-            Attempt { source, compiler, openzeppelin: *openzeppelin, wanted }.run(pool, *deadline)
+        let Self { project, compiler, openzeppelin, deadline, .. } = self;
+        let Settings { optimize, via_ir, .. } = project.settings;
+        let attempt = |optimize, via_ir| {
+            let wanted = Wanted::Code { optimize, via_ir, artifacts };
+            Attempt { project, compiler, openzeppelin: *openzeppelin, wanted }.run(pool, *deadline)
         };
         // The optimizer is most of solc's time, and only decides a verdict when this is not enough.
-        if !artifacts {
-            let output = attempt(Pipeline::Plain).await?;
+        if !artifacts && optimize.is_none() && via_ir != Some(true) {
+            let output = attempt(false, false).await?;
             if output.compiles() && output.fits_on_chain() {
                 return Ok(Built { output, note: None });
             }
         }
-        let output = attempt(Pipeline::Optimized).await?;
-        if output.is_stack_too_deep() && *compiler == COMPILERS[0] {
-            let output = attempt(Pipeline::ViaIr).await?;
+        let optimize = optimize.unwrap_or(true);
+        let output = attempt(optimize, via_ir.unwrap_or(false)).await?;
+        if output.is_stack_too_deep() && via_ir.is_none() && *compiler == COMPILERS[0] {
+            let output = attempt(optimize, true).await?;
             if output.compiles() {
                 let note = "The stack is too deep for solc's default pipeline, so it was compiled \
                             with viaIR; deploy it with that setting.";

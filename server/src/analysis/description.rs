@@ -1,11 +1,10 @@
 //! Makes Slither's descriptions read well and come out the same on every run.
 
-use super::solc::OWN_FILE;
-
-pub fn tidy(description: &str) -> String {
+/// Places in `own_file` lose its name.
+pub fn tidy(description: &str, own_file: &str) -> String {
     let lines: Vec<_> = description.trim().lines().map(str::trim_end).collect();
     let sorted = sort_lists(&lines).join("\n").replace('\t', "  ");
-    let own_place = format!("({OWN_FILE}#");
+    let own_place = format!("({own_file}#");
     let mut pieces = sorted.split(&own_place);
     let start = pieces.next().unwrap_or_default().to_owned();
     pieces.fold(start, |text, piece| {
@@ -43,6 +42,6 @@ mod tests {
                        \t- b (Contract.sol#9)\n\tWrites:\n\t- c (Contract.sol#4)\n";
         let tidied = "In f (lines 3-12):\n  Calls:\n  - b (line 9)\n  - a (line 10)\n    - x\n  \
                       Writes:\n  - c (line 4)";
-        assert_eq!(super::tidy(printed), tidied);
+        assert_eq!(super::tidy(printed, "Contract.sol"), tidied);
     }
 }

@@ -5,6 +5,9 @@ use std::thread::available_parallelism;
 use std::time::Duration;
 
 pub const MAX_SOURCE_BYTES: usize = 512 << 10;
+/// With all that it imports, apart from our own OpenZeppelin.
+pub const MAX_PROJECT_FILES: usize = 500;
+pub const MAX_PROJECT_BYTES: usize = 4 << 20;
 /// Levels of solc's syntax tree. A sum takes one a term, and an `else if` chain one a branch.
 pub const MAX_SYNTAX_DEPTH: usize = 400;
 const SOLC_TIMEOUT: Duration = Duration::from_secs(60);

@@ -5,6 +5,7 @@ mod contracts;
 mod description;
 mod limits;
 mod pragma;
+mod project;
 mod slither;
 mod solc;
 pub mod worker;
@@ -13,16 +14,17 @@ use std::ffi::OsString;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use futures::future::OptionFuture;
 use futures::{FutureExt, TryFutureExt};
-use shared::text::normalize;
 use shared::wire::{
     Analysis, AnalysisRequest, CompilerMessage, Failure, FailureKind, Security, ToolVersions,
 };
 use tokio::sync::{OnceCell, Semaphore};
 
 use self::compile::{Built, Checked, check};
-pub use self::limits::{Limits, MAX_SOURCE_BYTES, MAX_SYNTAX_DEPTH};
+pub use self::limits::*;
 pub use self::pragma::COMPILERS;
+pub use self::project::{Project, Settings};
 use self::worker::{Fault, Launch, Pool};
 use crate::tools::{Report, ToolSet, Tools};
 
@@ -40,6 +42,12 @@ struct State {
     limits: Limits,
     turns: Semaphore,
     pools: OnceCell<Pools>,
+}
+
+#[derive(Clone, Copy)]
+struct Work {
+    artifacts: bool,
+    slither: bool,
 }
 
 struct Pools {
@@ -63,7 +71,8 @@ impl Analyzer {
         let pools = self.pools(progress).await?;
         let _turn = self.0.turns.acquire().await;
         let compile = async {
-            let checked = check(&pools.solc, WARM_UP_SOURCE, self.0.limits.solc_time).await?;
+            let project = Project::of_source(WARM_UP_SOURCE);
+            let checked = check(&pools.solc, &project, self.0.limits.solc_time).await?;
             checked.build(&pools.solc, false).await
         };
         let (solc, slither) = tokio::join!(compile, pools.slither.prepare());
@@ -73,18 +82,36 @@ impl Analyzer {
 
     /// A source with errors is an `Ok` analysis. Dropping the future stops the work.
     pub async fn analyze(&self, request: AnalysisRequest) -> Result<Analysis, Failure> {
-        let source = normalize(&request.source);
-        if source.len() > MAX_SOURCE_BYTES {
-            let message = format!("The source is larger than {} KiB.", MAX_SOURCE_BYTES >> 10);
-            return Err(Failure::new(FailureKind::Refused, message));
-        }
+        self.analyze_project(&Project::of_source(&request.source), request.artifacts).await
+    }
+
+    pub async fn analyze_project(
+        &self,
+        project: &Project,
+        artifacts: bool,
+    ) -> Result<Analysis, Failure> {
+        self.run(project, Work { artifacts, slither: true }).await
+    }
+
+    /// An analysis with artifacts and without Slither, for running and verifying.
+    pub async fn compile(&self, project: &Project) -> Result<Analysis, Failure> {
+        self.run(project, Work { artifacts: true, slither: false }).await
+    }
+
+    async fn run(&self, project: &Project, work: Work) -> Result<Analysis, Failure> {
+        project.check_size()?;
         let pools = self.pools(&|_| {}).await?;
         let _turn = self.0.turns.acquire().await;
         let started = Instant::now();
-        let mut analysis = match self.examine(pools, &source, request.artifacts).await {
+        let mut analysis = match self.examine(pools, project, work).await {
             Ok(analysis) => analysis,
-            Err(fault) => self.without_output(&source, &fault)?,
+            Err(fault) => self.without_output(project, &fault)?,
         };
+        if let Some(refusal) = analysis.messages.iter().find(|it| it.kind == "JSONError") {
+            let ToolVersions { solc, .. } = &analysis.tools;
+            let message = format!("solc {solc} refuses the settings: {}", refusal.message);
+            return Err(Failure::new(FailureKind::Refused, message));
+        }
         analysis.millis = started.elapsed().as_millis() as u64;
         Ok(analysis)
     }
@@ -93,10 +120,10 @@ impl Analyzer {
     async fn examine(
         &self,
         pools: &Pools,
-        source: &str,
-        artifacts: bool,
+        project: &Project,
+        Work { artifacts, slither }: Work,
     ) -> Result<Analysis, Fault> {
-        let checked = Arc::new(check(&pools.solc, source, self.0.limits.solc_time).await?);
+        let checked = Arc::new(check(&pools.solc, project, self.0.limits.solc_time).await?);
         let Checked { output, notes, .. } = &*checked;
         let mut analysis = Analysis {
             tools: ToolVersions {
@@ -105,41 +132,45 @@ impl Analyzer {
                 openzeppelin: (!output.imports.is_empty()).then(|| output.library_version.clone()),
             },
             notes: notes.clone(),
-            messages: output.messages(),
+            messages: output.messages(project),
             ..Analysis::default()
         };
         if !output.compiles() {
             return Ok(analysis);
         }
         let described = contracts::describe(checked.clone(), artifacts);
+        let report =
+            slither.then(|| slither::run(&pools.slither, &checked, self.0.limits.slither_time));
         let (Built { output, note }, described, report) = tokio::try_join!(
             checked.build(&pools.solc, artifacts),
             described.map_err(|error| Fault::Unavailable(error.to_string())),
-            slither::run(&pools.slither, &checked, self.0.limits.slither_time).map(Ok),
+            OptionFuture::from(report).map(Ok),
         )?;
         analysis.notes.extend(note);
-        (analysis.compiles, analysis.messages) = (output.compiles(), output.messages());
+        (analysis.compiles, analysis.messages) = (output.compiles(), output.messages(project));
         if !analysis.compiles {
             return Ok(analysis);
         }
         (analysis.contracts, analysis.ast) = (described.contracts, described.ast);
-        contracts::add_code(&mut analysis.contracts, &output, artifacts);
+        analysis.imports = described.imports;
+        contracts::add_code(&mut analysis.contracts, project, &output, artifacts);
         analysis.security = match report {
             // An interface has no findings, and must not pass for clean.
             _ if analysis.main_contract(None).is_none() => {
                 Security::NotAnalysed { reason: "There is nothing to deploy.".into() }
             }
-            Ok(report) => {
+            None => Security::NotAnalysed { reason: "It was only compiled.".into() },
+            Some(Ok(report)) => {
                 analysis.tools.slither = Some(report.version.clone());
-                report.security()
+                report.security(project)
             }
-            Err(fault) => Security::NotAnalysed { reason: self.slither_fault(&fault) },
+            Some(Err(fault)) => Security::NotAnalysed { reason: self.slither_fault(&fault) },
         };
         Ok(analysis)
     }
 
     /// A crash repeats, so it is the source's error. Time and memory depend on the machine too.
-    fn without_output(&self, source: &str, fault: &Fault) -> Result<Analysis, Failure> {
+    fn without_output(&self, project: &Project, fault: &Fault) -> Result<Analysis, Failure> {
         let message = self.solc_fault(fault);
         match fault {
             Fault::Unavailable(_) => Err(tool_failure(message)),
@@ -148,7 +179,8 @@ impl Analyzer {
             }
             Fault::Crashed(_) | Fault::TooDeep => Ok(Analysis {
                 tools: ToolVersions {
-                    solc: pragma::Pragmas::read(source).plan().compilers[0].to_string(),
+                    solc: pragma::Pragmas::read(&pragma::joined(project)).plan().compilers[0]
+                        .to_string(),
                     ..ToolVersions::default()
                 },
                 messages: vec![CompilerMessage {

@@ -5,6 +5,8 @@ use std::ops::Range;
 use semver::{Version, VersionReq};
 use shared::solidity::without_comments_and_strings;
 
+use super::project::Project;
+
 /// The last release of each series, newest first, as in `server/tools/analysis/package.json`.
 pub const COMPILERS: [Version; 5] = [
     Version::new(0, 8, 39),
@@ -36,6 +38,24 @@ pub struct Plan {
     pub note: Option<String>,
 }
 
+/// The files as one text, so that one plan covers them all.
+pub fn joined(project: &Project) -> String {
+    project.files.values().flat_map(|text| [text, "\n"]).collect()
+}
+
+impl Plan {
+    /// The project whose [`joined`] text was planned, with its pragmas widened.
+    pub fn apply(&self, project: &Project) -> Project {
+        let (mut project, mut start) = (project.clone(), 0);
+        for text in project.files.values_mut() {
+            let end = start + text.len();
+            self.source[start..end].clone_into(text);
+            start = end + 1;
+        }
+        project
+    }
+}
+
 impl<'a> Pragmas<'a> {
     pub fn read(source: &'a str) -> Self {
         let code = without_comments_and_strings(source);
@@ -54,9 +74,10 @@ impl<'a> Pragmas<'a> {
         Self { source, found }
     }
 
-    /// Whether some release of that series, from that patch on, satisfies every pragma.
+    /// Whether each pragma allows some release of that series, from that patch on.
     pub fn allow_from(&self, minor: u64, patch: u64) -> bool {
-        (patch..PATCH_BOUND).any(|patch| self.allow(&Version::new(0, minor, patch)))
+        let releases = || (patch..PATCH_BOUND).map(|patch| Version::new(0, minor, patch));
+        self.found.iter().all(|pragma| releases().any(|release| pragma.allows(&release)))
     }
 
     pub fn plan(&self) -> Plan {
@@ -68,7 +89,11 @@ impl<'a> Pragmas<'a> {
         let in_series: Vec<_> =
             COMPILERS.into_iter().filter(|compiler| self.allow_from(compiler.minor, 0)).collect();
         let Some(compiler) = in_series.first() else {
-            let note = "No compiler here fits the pragma; Solidity 0.4 to 0.8 is supported.";
+            let note = if self.found.len() == 1 {
+                "No compiler here fits the pragma; Solidity 0.4 to 0.8 is supported."
+            } else {
+                "No one compiler from Solidity 0.4 to 0.8 fits all the pragmas."
+            };
             return unchanged(newest, Some(note.into()));
         };
         let mut source = self.source.to_owned().into_bytes();

@@ -11,7 +11,7 @@ use shared::wire::{Finding, Level, Security};
 
 use super::compile::Checked;
 use super::description::tidy;
-use super::solc::OWN_FILE;
+use super::project::Project;
 use super::worker::{Fault, Pool};
 
 #[derive(Serialize)]
@@ -46,22 +46,27 @@ struct Placed {
 
 pub async fn run(pool: &Pool, checked: &Checked, limit: Duration) -> Result<Report, Fault> {
     let output = &checked.output;
-    let imports = output.imports.iter().map(|(path, text)| (path.as_str(), text.as_str()));
-    let texts = imports.chain([(OWN_FILE, checked.source.as_str())]).collect();
+    let texts = checked.project.files.iter().chain(&output.imports);
+    let texts = texts.map(|(path, text)| (path.as_str(), text.as_str())).collect();
     pool.run(&Job { solc: output.version(), sources: output.sources.as_deref(), texts }, limit)
         .await
 }
 
 impl Report {
     /// Gravest first, then in the order of the source.
-    pub fn security(self) -> Security {
-        let mut placed: Vec<_> = self.results.into_iter().map(Detection::place).collect();
+    pub fn security(self, project: &Project) -> Security {
+        let mut placed: Vec<_> = self.results.into_iter().map(|it| it.place(project)).collect();
         placed.sort_by(|a, b| a.merge_order().cmp(&b.merge_order()));
         placed.dedup_by(|next, kept| kept.absorb(next));
-        placed.sort_by_key(|Placed { finding, .. }| {
-            (std::cmp::Reverse((finding.impact, finding.confidence)), finding.span)
+        placed.sort_by_cached_key(|Placed { finding, .. }| {
+            (
+                std::cmp::Reverse((finding.impact, finding.confidence)),
+                finding.file.clone(),
+                finding.span,
+            )
         });
-        let (own, library): (Vec<_>, _) = placed.into_iter().partition(|one| one.file == OWN_FILE);
+        let (own, library): (Vec<_>, _) =
+            placed.into_iter().partition(|one| project.is_own(&one.file));
         let findings = |placed: Vec<Placed>| placed.into_iter().map(|one| one.finding).collect();
         Security::Analysed { findings: findings(own), library_findings: findings(library) }
     }
@@ -69,12 +74,16 @@ impl Report {
 
 impl Detection {
     /// A result belongs to a library only when none of its elements is in the user's source.
-    fn place(self) -> Placed {
-        let is_own = |element: &&Value| element["source_mapping"]["filename_relative"] == OWN_FILE;
+    fn place(self, project: &Project) -> Placed {
+        let is_own = |element: &&Value| {
+            let file = element["source_mapping"]["filename_relative"].as_str();
+            file.is_some_and(|file| project.is_own(file))
+        };
         let element = self.elements.iter().find(is_own).or(self.elements.first());
         let element = element.unwrap_or(&Value::Null);
         let mapping = &element["source_mapping"];
-        let file = mapping["filename_relative"].as_str().unwrap_or(OWN_FILE);
+        let file = mapping["filename_relative"].as_str().unwrap_or(&project.roots[0]);
+        let own_file = Some(file).filter(|file| project.is_own(file));
         let lines = || mapping["lines"].as_array().into_iter().flatten().filter_map(Value::as_u64);
         let bytes = mapping["start"].as_u64().zip(mapping["length"].as_u64());
         let span =
@@ -87,9 +96,10 @@ impl Detection {
                 detector: self.check,
                 impact: self.impact,
                 confidence: self.confidence,
-                description: tidy(&self.description),
+                description: tidy(&self.description, own_file.unwrap_or_default()),
                 subject: subject(element),
-                span: span.filter(|_| file == OWN_FILE),
+                span: span.filter(|_| own_file.is_some()),
+                file: own_file.and_then(|file| project.label(file)),
             },
         }
     }

@@ -6,21 +6,21 @@ use std::time::Instant;
 use semver::Version;
 use serde::Deserialize;
 use serde_json::value::RawValue;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use shared::solidity::MAX_CONTRACT_BYTES;
 use shared::text::Span;
 use shared::wire::CompilerMessage;
 
 use super::limits::MAX_SYNTAX_DEPTH;
+use super::project::Project;
 use super::worker::{Fault, Pool};
 
-/// The name that the user's source goes by inside the tools.
-pub const OWN_FILE: &str = "Contract.sol";
+const OPTIMIZER_RUNS: u32 = 200;
 const DEPLOYED_CODE: &str = "evm.deployedBytecode.object";
 
 #[derive(Clone, Copy)]
 pub struct Attempt<'a> {
-    pub source: &'a str,
+    pub project: &'a Project,
     pub compiler: &'a Version,
     /// The major version of OpenZeppelin that imports resolve to.
     pub openzeppelin: u8,
@@ -30,14 +30,7 @@ pub struct Attempt<'a> {
 #[derive(Clone, Copy)]
 pub enum Wanted {
     Trees,
-    Code { pipeline: Pipeline, artifacts: bool },
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Pipeline {
-    Plain,
-    Optimized,
-    ViaIr,
+    Code { optimize: bool, via_ir: bool, artifacts: bool },
 }
 
 #[derive(Deserialize)]
@@ -78,32 +71,44 @@ struct Location {
 
 impl Attempt<'_> {
     pub async fn run(self, pool: &Pool, deadline: Instant) -> Result<Output, Fault> {
-        let mut settings = json!({});
-        settings["outputSelection"] = match self.wanted {
-            Wanted::Trees => json!({ "*": { "": ["ast"] } }),
-            Wanted::Code { artifacts: false, .. } => json!({ OWN_FILE: { "*": [DEPLOYED_CODE] } }),
-            Wanted::Code { artifacts: true, .. } => {
-                json!({ OWN_FILE: { "*": [DEPLOYED_CODE, "abi", "evm.bytecode.object", "storageLayout"] } })
-            }
-        };
-        if let Wanted::Code { pipeline, .. } = self.wanted {
-            settings["optimizer"] = json!({ "enabled": pipeline != Pipeline::Plain, "runs": 200 });
-            if pipeline == Pipeline::ViaIr {
-                settings["viaIR"] = true.into();
+        let Project { files, roots, remappings, settings: chosen, .. } = self.project;
+        let mut settings = json!({ "remappings": remappings });
+        if let Some(version) = &chosen.evm_version {
+            settings["evmVersion"] = json!(version);
+        }
+        match self.wanted {
+            Wanted::Trees => settings["outputSelection"] = json!({ "*": { "": ["ast"] } }),
+            Wanted::Code { optimize, via_ir, artifacts } => {
+                let all = [DEPLOYED_CODE, "abi", "evm.bytecode.object", "storageLayout"];
+                let parts = if artifacts { &all[..] } else { &all[..1] };
+                let selection = roots.iter().map(|root| (root, json!({ "*": parts })));
+                settings["outputSelection"] = selection.collect();
+                let runs = chosen.optimizer_runs.unwrap_or(OPTIMIZER_RUNS);
+                settings["optimizer"] = json!({ "enabled": optimize, "runs": runs });
+                if via_ir {
+                    settings["viaIR"] = true.into();
+                }
             }
         }
+        let sources: Value =
+            files.iter().map(|(name, text)| (name, json!({ "content": text }))).collect();
         let job = json!({
             "compiler": format!("solc-0.{}", self.compiler.minor),
             "library": format!("openzeppelin-{}", self.openzeppelin),
             "maxDepth": MAX_SYNTAX_DEPTH,
             "input": {
                 "language": "Solidity",
-                "sources": { OWN_FILE: { "content": self.source } },
+                "sources": sources,
                 "settings": settings,
             },
         });
         pool.run(&job, deadline.saturating_duration_since(Instant::now())).await
     }
+}
+
+/// Of one contract in [`Output::contracts`].
+pub fn code_size(built: &Value) -> usize {
+    built["evm"]["deployedBytecode"]["object"].as_str().unwrap_or_default().len() / 2
 }
 
 impl Output {
@@ -117,13 +122,9 @@ impl Output {
     }
 
     pub fn fits_on_chain(&self) -> bool {
-        let mut contracts = self.contracts[OWN_FILE].as_object().into_iter().flatten();
-        contracts.all(|(name, _)| self.code_size(name) <= MAX_CONTRACT_BYTES)
-    }
-
-    pub fn code_size(&self, contract: &str) -> usize {
-        let code = &self.contracts[OWN_FILE][contract]["evm"]["deployedBytecode"]["object"];
-        code.as_str().unwrap_or_default().len() / 2
+        let files = self.contracts.as_object().into_iter().flat_map(Map::values);
+        let mut contracts = files.filter_map(Value::as_object).flat_map(Map::values);
+        contracts.all(|built| code_size(built) <= MAX_CONTRACT_BYTES)
     }
 
     /// This error has no code.
@@ -142,9 +143,10 @@ impl Output {
         (earliest.unwrap_or(usize::MAX), std::cmp::Reverse(self.errors().count()))
     }
 
-    /// Errors first. Warnings about imported files are left out: the user cannot act on them.
-    pub fn messages(&self) -> Vec<CompilerMessage> {
-        let mut messages: Vec<_> = self.errors.iter().filter_map(Message::for_user).collect();
+    /// Errors first. Warnings about libraries are left out: the user cannot act on them.
+    pub fn messages(&self, project: &Project) -> Vec<CompilerMessage> {
+        let mut messages: Vec<_> =
+            self.errors.iter().filter_map(|it| it.for_user(project)).collect();
         messages.sort_by_key(|message| !message.error);
         messages
     }
@@ -159,28 +161,30 @@ impl Message {
         self.severity == "error"
     }
 
-    fn for_user(&self) -> Option<CompilerMessage> {
+    fn for_user(&self, project: &Project) -> Option<CompilerMessage> {
         let text = self.message.trim();
         let message = match &self.source_location {
-            Some(place) if place.file != OWN_FILE && !place.file.is_empty() => {
+            Some(place) if !project.is_own(&place.file) && !place.file.is_empty() => {
                 self.is_error().then(|| format!("{text} (in {})", place.file))?
             }
             _ => text.to_owned(),
         };
-        let mut places = self.source_location.iter().chain(&self.secondary_source_locations);
+        let places = self.source_location.iter().chain(&self.secondary_source_locations);
+        let own = places.filter(|place| project.is_own(&place.file));
+        let place = own.min_by_key(|place| place.span().is_none());
         Some(CompilerMessage {
             error: self.is_error(),
             kind: self.kind.clone(),
             code: self.error_code.clone(),
             message,
-            span: places.find_map(Location::own_span),
+            span: place.and_then(Location::span),
+            file: place.and_then(|place| project.label(&place.file)),
         })
     }
 }
 
 impl Location {
-    fn own_span(&self) -> Option<Span> {
-        let span = Span::new(self.start.try_into().ok()?, self.end.try_into().ok()?);
-        (self.file == OWN_FILE).then_some(span)
+    fn span(&self) -> Option<Span> {
+        Some(Span::new(self.start.try_into().ok()?, self.end.try_into().ok()?))
     }
 }

@@ -1,5 +1,6 @@
-//! `fsm-scg analyze`: compiles one Solidity file and reports Slither's findings.
+//! `fsm-scg analyze`: compiles a Solidity file or project and reports Slither's findings.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -8,18 +9,18 @@ use serde_json::{Value, json};
 use shared::generation::{Acceptance, accepted_for, is_fault};
 use shared::solidity::MAX_CONTRACT_BYTES;
 use shared::text::{LineIndex, Span, count_of};
-use shared::wire::{self, Analysis, AnalysisRequest, Security};
+use shared::wire::{self, Analysis, Security};
 
 use super::Outcome;
-use super::input::read_text;
 use super::progress::Meter;
-use super::snippet::{Level, Remark, display_name, inert, print_remarks, print_report};
-use crate::analysis::Analyzer;
+use super::project::ProjectFlags;
+use super::snippet::{Level, Remark, display_name, inert, print_placed_remarks, print_report};
+use crate::analysis::{Analyzer, Project};
 use crate::tools::{ToolSet, Tools};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A Solidity file, which may import OpenZeppelin; `-` reads stdin
+    /// A Solidity file with its imports, or a project's folder; `-` reads stdin
     file: PathBuf,
     /// Accept a finding: it stays in the report and the score, but is no fault
     #[arg(long, value_name = "DETECTOR[@SUBJECT]=REASON")]
@@ -30,17 +31,19 @@ pub struct Arguments {
     /// Add the ABI, bytecode, syntax tree and storage layout to the JSON
     #[arg(long, requires = "json")]
     artifacts: bool,
+    #[command(flatten)]
+    flags: ProjectFlags,
 }
 
 pub async fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
-    let Arguments { file, accept, json, artifacts } = arguments;
-    let source = read_text(&file)?;
+    let Arguments { file, accept, json, artifacts, flags } = arguments;
+    let project = flags.read(&file)?;
     let (tools, meter) = (Tools::locate()?, Meter::default());
     tools.ensure(ToolSet::Analysis, &|step| meter.say(step)).await?;
-    let request = AnalysisRequest { source: source.clone(), artifacts };
-    let analysis = Analyzer::new(tools).analyze(request).await?;
+    let mut analysis = Analyzer::new(tools).analyze_project(&project, artifacts).await?;
+    flags.narrow(&mut analysis)?;
 
-    let report = Report { faults: faults(&analysis, &accept), analysis, source, accept };
+    let report = Report { faults: faults(&analysis, &accept), analysis, project, accept };
     let json = json.then(|| report.to_json());
     print_report(json, |out| report.print(out, &file))?;
     match &report.analysis.security {
@@ -69,7 +72,7 @@ fn faults(analysis: &Analysis, accepted: &[Acceptance]) -> Vec<String> {
 }
 
 struct Report {
-    source: String,
+    project: Project,
     analysis: Analysis,
     faults: Vec<String>,
     accept: Vec<Acceptance>,
@@ -82,11 +85,15 @@ impl Report {
 
     fn to_json(&self) -> Value {
         let mut report = json!(self.analysis);
-        let lines = LineIndex::new(&self.source);
+        let mut indexes = BTreeMap::new();
         for list in ["/messages", "/security/findings"] {
             for entry in
                 report.pointer_mut(list).and_then(Value::as_array_mut).into_iter().flatten()
             {
+                let file = entry["file"].as_str();
+                let lines = indexes
+                    .entry(file.map(str::to_owned))
+                    .or_insert_with(|| LineIndex::new(self.project.text_of(file)));
                 let span = serde_json::from_value::<Span>(entry["span"].clone()).ok();
                 entry["start"] = json!(span.map(|span| lines.line_column(span.start)));
                 entry["end"] = json!(span.map(|span| lines.line_column(span.end)));
@@ -102,21 +109,42 @@ impl Report {
     fn print(&self, out: &mut dyn Write, path: &Path) -> io::Result<()> {
         let findings = self.analysis.findings().unwrap_or_default();
         let titles: Vec<_> = findings.iter().map(|finding| title(finding, &self.accept)).collect();
-        let findings = findings.iter().zip(&titles).map(|(finding, title)| Remark {
-            level: if is_fault(finding, &self.accept) { Level::ERROR } else { Level::WARNING },
-            code: &finding.detector,
-            message: title,
-            span: finding.span,
-            footers: vec![(Level::NOTE, &finding.description)],
+        let findings = findings.iter().zip(&titles).map(|(finding, title)| {
+            (
+                &finding.file,
+                Remark {
+                    level: if is_fault(finding, &self.accept) {
+                        Level::ERROR
+                    } else {
+                        Level::WARNING
+                    },
+                    code: &finding.detector,
+                    message: title,
+                    span: finding.span,
+                    footers: vec![(Level::NOTE, &finding.description)],
+                },
+            )
         });
-        let messages = self.analysis.messages.iter().map(|message| Remark {
-            level: if message.error { Level::ERROR } else { Level::WARNING },
-            code: message.code.as_deref().unwrap_or_default(),
-            message: &message.message,
-            span: message.span,
-            footers: Vec::new(),
+        let messages = self.analysis.messages.iter().map(|message| {
+            (
+                &message.file,
+                Remark {
+                    level: if message.error { Level::ERROR } else { Level::WARNING },
+                    code: message.code.as_deref().unwrap_or_default(),
+                    message: &message.message,
+                    span: message.span,
+                    footers: Vec::new(),
+                },
+            )
         });
-        print_remarks(out, findings.chain(messages), path, &self.source)?;
+        let lone_file = if path.is_dir() { Path::new(&self.project.roots[0]) } else { path };
+        let placed = findings.chain(messages).map(|(file, mut remark)| {
+            let file = file.as_deref();
+            // A remark on a whole file is shown at its start, so that the file is named.
+            remark.span = remark.span.or(file.map(|_| Span::default()));
+            (remark, file.map_or(lone_file, Path::new), self.project.text_of(file))
+        });
+        print_placed_remarks(out, placed)?;
         for note in &self.analysis.notes {
             writeln!(out, "note: {}", inert(note))?;
         }
@@ -135,8 +163,7 @@ impl Report {
                 let vrs = self.analysis.vrs().unwrap_or_default();
                 summary += &format!(" {}, VRS {vrs:.1}", count_of(findings.len(), "finding"));
                 if !library_findings.is_empty() {
-                    summary +=
-                        &format!("; {} in OpenZeppelin, not counted", library_findings.len());
+                    summary += &format!("; {} in libraries, not counted", library_findings.len());
                 }
                 summary += ". This is not an audit.";
             }

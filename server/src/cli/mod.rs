@@ -7,6 +7,7 @@ mod export;
 mod generate;
 pub mod input;
 pub mod progress;
+pub mod project;
 mod serve;
 pub mod snippet;
 
@@ -33,7 +34,7 @@ enum Command {
     Check(check::Arguments),
     /// Write a machine in another format
     Export(export::Arguments),
-    /// Compile a Solidity file and report Slither's findings
+    /// Compile a Solidity file or project and report Slither's findings
     Analyze(analyze::Arguments),
     /// Show each tool and its version, and what is missing
     Doctor(doctor::Arguments),

@@ -53,11 +53,19 @@ fn excerpt<'a>(name: &'a str, source: &'a str, span: Span) -> Element<'a> {
 
 pub fn print_remarks<'a>(
     out: &mut dyn Write,
-    mut remarks: impl Iterator<Item = Remark<'a>>,
+    remarks: impl Iterator<Item = Remark<'a>>,
     path: &Path,
     source: &str,
 ) -> io::Result<()> {
-    for remark in remarks.by_ref().take(MAX_SNIPPETS) {
+    print_placed_remarks(out, remarks.map(|remark| (remark, path, source)))
+}
+
+/// Each remark comes with the path and the text of its file.
+pub fn print_placed_remarks<'a, 'b>(
+    out: &mut dyn Write,
+    mut remarks: impl Iterator<Item = (Remark<'a>, &'b Path, &'b str)>,
+) -> io::Result<()> {
+    for (remark, path, source) in remarks.by_ref().take(MAX_SNIPPETS) {
         writeln!(out, "{}\n", remark.render(path, source))?;
     }
     match remarks.count() {

@@ -24,7 +24,7 @@ use tower_http::compression::CompressionLayer;
 use self::error::ApiError;
 pub use self::guard::Site;
 pub use self::page::{missing_page_note, page_file};
-use crate::analysis::Analyzer;
+use crate::analysis::{Analyzer, Project};
 use crate::model::Models;
 
 /// Of any request: more than a model's context or the largest source holds.
@@ -54,6 +54,7 @@ pub fn router(site: Site, models: Models, analyzer: Analyzer) -> Router {
         .route("/api/chat", post(chat))
         .with_state(models)
         .route("/api/analyze", post(analyze))
+        .route("/api/compile", post(compile))
         .with_state(analyzer)
         .route("/smartfsm.schema.json", get(schema))
         .route("/", files.clone())
@@ -85,6 +86,13 @@ async fn analyze(
     body: JsonBody<AnalysisRequest>,
 ) -> Result<Json<Analysis>, ApiError> {
     Ok(Json(analyzer.analyze(body?.0).await?))
+}
+
+async fn compile(
+    State(analyzer): State<Analyzer>,
+    body: JsonBody<AnalysisRequest>,
+) -> Result<Json<Analysis>, ApiError> {
+    Ok(Json(analyzer.compile(&Project::of_source(&body?.0.source)).await?))
 }
 
 async fn schema() -> Json<Value> {

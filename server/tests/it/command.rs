@@ -1,6 +1,7 @@
 //! Runs the real `fsm-scg` in the repository's root.
 
 use std::io::Write;
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 pub const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
@@ -12,8 +13,12 @@ pub struct Finished {
 }
 
 pub fn run(arguments: &[&str], stdin: &str) -> Finished {
+    run_in(Path::new(ROOT), arguments, stdin)
+}
+
+pub fn run_in(folder: &Path, arguments: &[&str], stdin: &str) -> Finished {
     let mut child = Command::new(env!("CARGO_BIN_EXE_fsm-scg"))
-        .current_dir(ROOT)
+        .current_dir(folder)
         .args(arguments)
         .env_remove("CLICOLOR_FORCE")
         .stdin(Stdio::piped())

@@ -56,7 +56,9 @@ function compile({ compiler, library, input, maxDepth }) {
   /** @param {string} path */
   const read = (path) => {
     const contents = readImport(library, path);
-    if (contents === undefined) return { error: "no such file in @openzeppelin/contracts" };
+    if (contents === undefined) {
+      return { error: `no such file${LIBRARY_IMPORT.test(path) ? " in @openzeppelin/contracts" : ""}` };
+    }
     imports[path] = contents;
     return { contents };
   };

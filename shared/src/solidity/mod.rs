@@ -10,6 +10,7 @@ mod lexical;
 mod outline;
 mod payment;
 mod regression;
+mod scan;
 mod summary;
 mod term;
 mod walk;
@@ -20,6 +21,7 @@ pub(crate) use lexical::string_length;
 pub use lexical::without_comments_and_strings;
 pub use outline::outline;
 pub use regression::regressions;
+pub use scan::{declared_contracts, imported_paths};
 
 /// The most deployed code that Ethereum accepts (EIP-170).
 pub const MAX_CONTRACT_BYTES: usize = 24_576;

@@ -1,5 +1,6 @@
 //! The answers that every verdict needs from an analysis.
 
+use super::SourceUnit;
 use crate::score::{Risk, WORST_VRS};
 use crate::wire::{Analysis, Contract, Finding, Security};
 
@@ -15,6 +16,11 @@ impl Analysis {
             let is_named = name == Some(&contract.name);
             (is_named, !is_helper(contract), !is_base, own_code(contract))
         })
+    }
+
+    /// The trees of the other files, if artifacts were asked for.
+    pub fn imported_units(&self) -> Vec<SourceUnit<'_>> {
+        self.imports.values().map(|file| SourceUnit { ast: &file.ast, text: &file.text }).collect()
     }
 
     /// The findings in the source itself, or `None` if Slither did not analyse it.

@@ -1,8 +1,8 @@
-//! `POST api/analyze`: what solc and Slither say about one source.
+//! `POST api/analyze` and `api/compile`: what solc and Slither say about a source.
 //!
 //! Spans are bytes of the source after [`crate::text::normalize`].
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -30,7 +30,16 @@ pub struct Analysis {
     pub security: Security,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ast: Option<Value>,
+    /// With artifacts, every other file that was compiled, by its path.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub imports: BTreeMap<String, ImportedFile>,
     pub millis: u64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ImportedFile {
+    pub ast: Value,
+    pub text: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -59,12 +68,18 @@ pub struct CompilerMessage {
     pub code: Option<String>,
     pub message: String,
     pub span: Option<Span>,
+    /// The file that `span` is in, where a project has several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Contract {
     pub name: String,
+    /// The file that declares it, where a project has several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
     /// It has bytecode, and is no interface, library or abstract contract.
     pub concrete: bool,
     /// Bytes of deployed code: optimized if that was needed to fit, or artifacts were asked for.
@@ -191,6 +206,9 @@ pub struct Finding {
     pub subject: String,
     /// Its first element. Absent for a finding in a library.
     pub span: Option<Span>,
+    /// The file that `span` is in, where a project has several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

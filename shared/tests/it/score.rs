@@ -24,7 +24,7 @@ fn assert_interval(tasks: &[(f64, f64)], low: f64, high: f64) {
 fn risk(levels: &[(Level, Level)]) -> Risk {
     let finding = |&(impact, confidence)| {
         let (detector, description, subject) = Default::default();
-        Finding { detector, impact, confidence, description, subject, span: None }
+        Finding { detector, impact, confidence, description, subject, span: None, file: None }
     };
     Risk::of(&levels.iter().map(finding).collect::<Vec<_>>())
 }

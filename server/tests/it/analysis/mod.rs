@@ -4,6 +4,7 @@ mod commands;
 mod compiling;
 mod findings;
 mod outlines;
+mod projects;
 mod regressions;
 mod repairs;
 #[cfg(target_os = "linux")]

@@ -80,6 +80,7 @@ fn compiled(functions: Vec<FunctionOutline>, impacts: &[Level]) -> Analysis {
         description: "Something is risky.".into(),
         subject: "Escrow.pay()".into(),
         span: None,
+        file: None,
     };
     let findings = impacts.iter().map(finding).collect();
     let contract =
