@@ -47,7 +47,7 @@ impl<'a> Subject<'a> {
             .as_ref()
             .zip(analysis.ast.as_ref())
             .ok_or(VerifyError::NoArtifacts)?;
-        let program = Program::new(SourceUnit { ast, text: source }, &[]);
+        let program = Program::new(SourceUnit { ast, text: source }, &analysis.imported_units());
         let definition = Node(ast).list("nodes").find(|node| node.name() == contract.name);
         let lineage = definition.map(|node| program.lineage(node)).unwrap_or_default();
         let layout = artifacts.storage_layout.as_ref().and_then(|it| Layout::deserialize(it).ok());
