@@ -8,7 +8,7 @@ use super::{EXAMPLES, Example};
 use crate::fsm;
 
 /// Below this score, a requirement and an example share only stray words.
-const CLOSE_SCORE: f32 = 0.12;
+const CLOSE_SCORE: f32 = 0.1;
 /// How many times a word counts when it names the example, as its title and keywords do.
 const NAMING_WEIGHT: usize = 3;
 
@@ -44,7 +44,7 @@ pub fn ranked(requirement: &str) -> impl Iterator<Item = Match> + use<> {
 }
 
 /// The examples in which every word of `query` starts a word, the closest first. So it can follow
-/// a person's typing.
+/// a person's typing. If there is none, those that are close to it.
 pub fn search(query: &str) -> Vec<&'static Example> {
     let typed = words(query);
     let has_all = |example: &&Example| {
@@ -53,7 +53,11 @@ pub fn search(query: &str) -> Vec<&'static Example> {
             .iter()
             .all(|it| found.iter().any(|word| word.starts_with(it) || stem(word) == stem(it)))
     };
-    ranked(query).map(|it| it.example).filter(has_all).collect()
+    let found: Vec<_> = ranked(query).map(|it| it.example).filter(has_all).collect();
+    if !found.is_empty() {
+        return found;
+    }
+    ranked(query).take_while(Match::is_close).map(|it| it.example).collect()
 }
 
 type Vector = BTreeMap<String, f32>;

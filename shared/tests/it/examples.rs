@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use shared::check::{Rules, check_text};
-use shared::examples::EXAMPLES;
+use shared::examples::{EXAMPLES, closest, search};
 use shared::explore::{check_properties, run_traces};
 
 #[test]
@@ -30,4 +30,82 @@ fn every_folder_is_listed() {
         folders.map(|entry| entry.file_name().into_string().unwrap()).collect();
     assert_eq!(folders, EXAMPLES.iter().map(|example| example.id.to_owned()).collect());
     assert_eq!(folders.len(), EXAMPLES.len());
+}
+
+/// Worded apart from the examples' own requirements, with the kind of example that should answer.
+const REQUESTS: [(&str, &str); 20] = [
+    (
+        "escrow",
+        "I sell a bike to a stranger. Hold their money until it is delivered; a mediator rules if we quarrel.",
+    ),
+    ("auction", "People place higher and higher bids on a painting, and the highest bidder wins."),
+    ("auction", "Suppliers hand in blind offers as hashes and disclose them later."),
+    ("auction", "The asking price drops every minute until the first buyer accepts it."),
+    (
+        "crowdfunding",
+        "Kickstarter clone: contributors fund a campaign and are refunded if it misses its target.",
+    ),
+    ("crowdsale", "An ICO where investors buy our coin with ETH, with a hard cap."),
+    ("voting", "Club members cast ballots in a referendum and the votes are tallied."),
+    ("multisig", "A 2-of-3 treasury where signers must confirm each transaction."),
+    ("vesting", "Team allocations unlock linearly for a beneficiary after a six month cliff."),
+    ("tracking", "Follow each package as the courier carries it to the door."),
+    ("nft", "A collection of 10,000 NFTs with paid minting and a base URI."),
+    (
+        "token",
+        "Functions: totalSupply(), balanceOf(address), transferFrom(from, to, value) and approve(spender, value).",
+    ),
+    ("marketplace", "An online shop where vendors list products and customers purchase them."),
+    ("subscription", "Gym members pay monthly and renew before their plan expires."),
+    ("loan", "Someone borrows against collateral and the lender keeps it on default."),
+    ("timelock", "A vault whose withdrawals are delayed so that they can be cancelled."),
+    ("channel", "Pay per second of video with signed micropayment vouchers."),
+    ("htlc", "Funds are released for the preimage of a hash, or go back after a timeout."),
+    ("staking", "stakeTokens, unstakeTokens and claimRewards, with a 5% APR."),
+    ("airdrop", "Eligible wallets prove that they are in a merkle tree to receive a giveaway."),
+];
+
+#[test]
+fn the_closest_example_is_of_the_kind_that_was_asked_for() {
+    let misses = REQUESTS.iter().map(|(kind, request)| (kind, closest(request, 1)[0]));
+    let misses = misses.filter(|(kind, best)| best.example.kind != **kind || !best.is_close());
+    let misses: Vec<_> = misses.map(|(kind, best)| (kind, best.example.id, best.score)).collect();
+    assert_eq!(misses, []);
+}
+
+#[test]
+fn each_example_is_closest_to_its_own_requirement() {
+    for example in EXAMPLES {
+        assert_eq!(closest(example.requirement, 1)[0].example.id, example.id);
+    }
+}
+
+#[test]
+fn nothing_is_close_to_an_unrelated_request() {
+    for request in [
+        "",
+        "Write a smart contract.",
+        "拍卖 é ǅ ٣",
+        "A traffic light goes from red to green to amber, and the owner can switch it off.",
+        "Two players take turns to place marks on a grid until one has three in a row.",
+        "A thermostat stores a temperature and raises an alarm when a sensor reports frost.",
+    ] {
+        let best = closest(request, 1)[0];
+        assert!(
+            best.score >= 0.0 && !best.is_close(),
+            "{request}: {} {}",
+            best.example.id,
+            best.score
+        );
+    }
+}
+
+#[test]
+fn a_search_follows_typing_and_falls_back_on_what_is_close() {
+    let ids = |query| search(query).iter().map(|example| example.id).collect::<Vec<_>>();
+    assert_eq!(ids("  DUTCH auc"), ["dutch-auction"]);
+    assert_eq!(ids("escrows")[0], "escrow");
+    assert_eq!(ids("erc20"), ids("ERC-20"));
+    assert_eq!(ids("I would like a merkle airdrop, please")[0], "merkle-airdrop");
+    assert_eq!(ids("zeppelins"), [""; 0]);
 }

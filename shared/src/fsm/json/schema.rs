@@ -28,6 +28,12 @@ pub fn schema() -> Value {
         let record = schema.pointer_mut(pointer).expect("the model has this record");
         record["required"] = json!(keys);
     }
+    // JSON has no text of several lines, so a body reads best as a list of them.
+    for record in ["Function", "Constructor"] {
+        let body = &mut schema["definitions"][record]["properties"]["body"];
+        body["type"] = json!(["string", "array", "null"]);
+        body["items"] = json!({ "type": "string" });
+    }
     // Every JavaScript object inherits a `constructor`, which validators such as Ajv would judge
     // under `properties`. A pattern sees only the keys that were written.
     let constructor =
