@@ -10,6 +10,7 @@ pub mod explore;
 pub mod fsm;
 pub mod generation;
 pub mod mend;
+pub mod print;
 pub mod score;
 pub mod solidity;
 pub mod text;

@@ -63,10 +63,10 @@ pub fn Export() -> impl IntoView {
                 .into_any()
         }
         format => {
-            let language = if format.mime_type() == "application/json" {
-                Language::Json
-            } else {
-                Language::Plain
+            let language = match format {
+                Format::Json | Format::XState => Language::Json,
+                Format::Solidity => Language::Solidity,
+                _ => Language::Plain,
             };
             view! { <CodeEditor label="The exported text" language text=text.get() read_only=true /> }.into_any()
         }

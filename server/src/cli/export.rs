@@ -8,6 +8,8 @@ use anyhow::Context;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use shared::check::{Rules, check};
 use shared::exchange::{Format, export};
+use shared::fsm::Fsm;
+use shared::print::{Printed, print};
 use shared::text::count_of;
 
 use super::Outcome;
@@ -62,6 +64,7 @@ pub fn run(Arguments { fsm: path, to, out }: Arguments) -> anyhow::Result<Outcom
         eprintln!("note: the machine has {}; see `fsm-scg check`", count_of(errors, "error"));
     }
     let exported = match to {
+        Target::Text(Format::Solidity) => solidity(&fsm).into_bytes(),
         Target::Text(format) => export(&fsm, format).into_bytes(),
         Target::Png => crate::png::from_svg(&export(&fsm, Format::Svg))?,
     };
@@ -76,4 +79,14 @@ pub fn run(Arguments { fsm: path, to, out }: Arguments) -> anyhow::Result<Outcom
         },
     }
     Ok(Outcome::Fine)
+}
+
+/// The contract, with a line on stderr for whatever is left open or is not printed as written.
+fn solidity(fsm: &Fsm) -> String {
+    let Printed { source, holes, notes, .. } = print(fsm);
+    let remarks = notes.iter().map(|note| ("note", note));
+    for (kind, text) in remarks.chain(holes.iter().map(|hole| ("hole", &hole.message))) {
+        eprintln!("{kind}: {}", text.replace(char::is_control, " "));
+    }
+    source
 }

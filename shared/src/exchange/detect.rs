@@ -37,6 +37,8 @@ fn format_of(text: &str) -> Option<Format> {
         Some(Format::Tikz)
     } else if opens_with(&["digraph", "strict digraph"]) {
         Some(Format::Dot)
+    } else if opens_with(&["// SPDX-License-Identifier", "pragma solidity"]) {
+        Some(Format::Solidity)
     } else if xstate::is_machine(text) {
         Some(Format::XState)
     } else {

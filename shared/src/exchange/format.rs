@@ -6,6 +6,7 @@ use std::str::FromStr;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Format {
     Json,
+    Solidity,
     Mermaid,
     XState,
     Scxml,
@@ -22,8 +23,16 @@ struct Facts {
 }
 
 impl Format {
-    pub const ALL: [Self; 7] =
-        [Self::Json, Self::Mermaid, Self::XState, Self::Scxml, Self::Svg, Self::Dot, Self::Tikz];
+    pub const ALL: [Self; 8] = [
+        Self::Json,
+        Self::Solidity,
+        Self::Mermaid,
+        Self::XState,
+        Self::Scxml,
+        Self::Svg,
+        Self::Dot,
+        Self::Tikz,
+    ];
 
     /// As typed on the command line.
     pub fn name(self) -> &'static str {
@@ -46,6 +55,7 @@ impl Format {
     fn facts(self) -> Facts {
         let (name, label, extension, mime_type) = match self {
             Self::Json => ("json", "SmartFSM", "json", "application/json"),
+            Self::Solidity => ("solidity", "Solidity", "sol", "text/plain"),
             Self::Mermaid => ("mermaid", "Mermaid", "mmd", "text/vnd.mermaid"),
             Self::XState => ("xstate", "XState", "xstate.json", "application/json"),
             Self::Scxml => ("scxml", "SCXML", "scxml", "application/scxml+xml"),

@@ -80,6 +80,7 @@ impl ImportError {
 pub fn export(fsm: &Fsm, format: Format) -> String {
     match format {
         Format::Json => fsm::write(fsm),
+        Format::Solidity => crate::print::print(fsm).source,
         Format::Mermaid => mermaid::export(fsm),
         Format::XState => xstate::export(fsm),
         Format::Scxml => scxml::export(fsm),
@@ -104,7 +105,7 @@ pub fn import(text: &str) -> Result<Imported, ImportError> {
         Format::Mermaid => mermaid::import,
         Format::XState => xstate::import,
         Format::Scxml => scxml::import,
-        Format::Svg | Format::Dot | Format::Tikz => {
+        Format::Solidity | Format::Svg | Format::Dot | Format::Tikz => {
             return Err(ImportError::new(format!(
                 "{} is only exported; import SmartFSM, Mermaid, XState or SCXML",
                 format.label()

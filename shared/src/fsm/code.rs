@@ -25,6 +25,17 @@ pub fn is_identifier(name: &str) -> bool {
     starts_well && name.is_ascii() && name.chars().all(is_word_character)
 }
 
+/// The length of the string that `text` starts with, quotes included, if it is closed.
+pub fn string_length(text: &str) -> Option<usize> {
+    let (quote, mut escaped) = (text.chars().next()?, false);
+    let closing = text.get(1..)?.find(|it| {
+        let closes = it == quote && !escaped;
+        escaped = it == '\\' && !escaped;
+        closes
+    });
+    closing.map(|index| index + 2)
+}
+
 /// Every word outside strings and comments.
 pub fn words(code: &str) -> impl Iterator<Item = Range<usize>> {
     let mut at = 0;
@@ -37,15 +48,7 @@ pub fn words(code: &str) -> impl Iterator<Item = Range<usize>> {
                 return Some(start..at);
             }
             at += match first {
-                '"' | '\'' => {
-                    let mut escaped = false;
-                    let closing = rest[1..].find(|it| {
-                        let closes = it == first && !escaped;
-                        escaped = it == '\\' && !escaped;
-                        closes
-                    });
-                    closing.map_or(rest.len(), |index| index + 2)
-                }
+                '"' | '\'' => string_length(rest).unwrap_or(rest.len()),
                 _ => comment_length(rest).unwrap_or(first.len_utf8()),
             };
         }

@@ -50,6 +50,10 @@ pub fn gaps(contract: Option<&Contract>, required: &[Required]) -> Vec<String> {
     if gaps.is_empty() && !works {
         gaps.push("The contract has no working function.".into());
     }
+    let setup = contract.functions.iter().find(|function| function.name == "constructor");
+    if setup.is_some_and(|constructor| constructor.body == Body::AlwaysReverts) {
+        gaps.push("The constructor always reverts.".into());
+    }
     if contract.size > MAX_CONTRACT_BYTES {
         let size = contract.size;
         gaps.push(format!(
