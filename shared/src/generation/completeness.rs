@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::signatures::signature_names;
+use super::given::Given;
 use crate::fsm::Fsm;
 use crate::solidity::MAX_CONTRACT_BYTES;
 use crate::wire::{Body, Contract};
@@ -23,7 +23,9 @@ pub fn required_functions(requirement: &str, fsm: Option<&Fsm>) -> Vec<Required>
         names.extend(fsm.items.iter().map(|item| (item.action.as_str(), true)));
         names.extend(fsm.functions.iter().map(|function| (function.name.as_str(), false)));
     }
-    names.extend(signature_names(requirement).into_iter().map(|name| (name, false)));
+    let given = Given::in_requirement(requirement);
+    let signatures = given.functions.iter().filter(|function| function.parameters.is_some());
+    names.extend(signatures.map(|function| (function.name.as_str(), false)));
     // Every contract has a constructor, written or not.
     let mut seen = HashSet::from([String::new(), "constructor".to_owned()]);
     let loops = fsm.iter().flat_map(|fsm| &fsm.states).flat_map(|state| {

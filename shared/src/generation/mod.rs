@@ -6,13 +6,13 @@
 mod acceptance;
 mod change;
 mod completeness;
+mod given;
 mod method;
 mod narration;
 mod prompts;
 mod record;
 mod revision;
 mod settings;
-mod signatures;
 mod source;
 mod step;
 mod verdict;

@@ -113,7 +113,7 @@ impl Settings {
             temperature: Some(self.temperature),
             top_p: Some(self.top_p),
             seed: self.seed,
-            schema: None,
+            ..ChatRequest::default()
         }
     }
 }

@@ -9,12 +9,32 @@ use super::Failure;
 pub struct ChatRequest {
     /// An id from the status; the default model when absent.
     pub model: Option<String>,
+    /// A last message from the assistant is a start that the reply continues, where the model
+    /// server can do that. Elsewhere the reply starts afresh, so its reader must take either.
     pub messages: Vec<Message>,
     pub temperature: Option<f64>,
     pub top_p: Option<f64>,
     pub seed: Option<u32>,
     /// A JSON Schema for the reply, enforced where the model server can. Validate the reply anyway.
     pub schema: Option<serde_json::Value>,
+    /// Lowers the server's own limit on the reply. Reasoning counts towards it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_tokens: Option<u32>,
+    /// The reply ends before any of these, where the model server can do that.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stop: Vec<String>,
+}
+
+impl ChatRequest {
+    /// The conversation, and the start of the reply if one is given.
+    pub fn turns_and_start(&self) -> (&[Message], Option<&str>) {
+        match self.messages.split_last() {
+            Some((last, turns)) if last.role == Role::Assistant && !turns.is_empty() => {
+                (turns, Some(&last.content))
+            }
+            _ => (&self.messages, None),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -25,30 +25,34 @@ pub enum Trouble {
 pub struct Completion<'a> {
     name: &'a str,
     card: &'a Card,
+    /// The most tokens that the reply may have.
+    limit: u64,
     body: Value,
 }
 
 impl<'a> Completion<'a> {
     pub fn new(name: &'a str, card: &'a Card, request: &ChatRequest) -> anyhow::Result<Self> {
+        let (turns, start) = request.turns_and_start();
+        let limit = request.max_tokens.map_or(u64::MAX, u64::from).min(card.output_tokens());
         let options = json!({
             "num_ctx": card.context_tokens(),
-            "num_predict": card.output_tokens(),
+            "num_predict": limit,
             "num_thread": thread_limit(),
-            "stop": card.stop_tokens,
+            "stop": ([&card.stop_tokens[..], &request.stop].concat()),
             "temperature": request.temperature,
             "top_p": request.top_p,
             "seed": request.seed,
         });
         let body = json!({
             "model": MODEL_TAG,
-            "prompt": card.prompt(&request.messages)?,
+            "prompt": card.prompt(turns)? + start.unwrap_or_default(),
             "raw": true,
             "truncate": false,
             "shift": false,
             "format": request.schema,
             "options": options,
         });
-        Ok(Self { name, card, body })
+        Ok(Self { name, card, limit, body })
     }
 
     pub async fn run(&mut self, ollama: &Url, draft: &mut Draft) -> Result<Reply, Trouble> {
@@ -92,7 +96,7 @@ impl<'a> Completion<'a> {
         let usage =
             Usage { prompt_tokens: count("prompt_eval_count"), reply_tokens: count("eval_count") };
         let cut_off = last["done_reason"] != "stop";
-        if cut_off && usage.prompt_tokens + self.card.output_tokens() > self.card.context_tokens() {
+        if cut_off && usage.prompt_tokens + self.limit > self.card.context_tokens() {
             return Err(self.too_long());
         }
         Ok(draft.finish(self.name, cut_off, Some(usage)))

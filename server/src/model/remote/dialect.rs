@@ -1,12 +1,13 @@
 //! The body of a request, adjusted to what a server has refused.
 
 use serde_json::{Value, json};
-use shared::wire::ChatRequest;
+use shared::wire::{ChatRequest, Message};
 
 use super::fault::Complaint;
 
 /// Parameters that a reply can do without, and the words by which a refusal names each.
-const OPTIONAL: [(&str, &[&str]); 4] = [
+const OPTIONAL: [(&str, &[&str]); 5] = [
+    ("stop", &["stop"]),
     ("temperature", &["temperature"]),
     ("top_p", &["top_p", "topp"]),
     ("seed", &["seed"]),
@@ -29,6 +30,8 @@ pub struct Dialect {
     refused: Vec<&'static str>,
     /// `max_tokens` is tried first, because Ollama ignores the other spelling without a word.
     needs_completion_tokens: bool,
+    /// It will not continue a reply that has been started for it.
+    refuses_start: bool,
 }
 
 pub struct Question<'a> {
@@ -46,6 +49,7 @@ impl<'a> Question<'a> {
             let named = json!({"name": "reply", "strict": is_strict(schema), "schema": schema});
             [json!({"type": "json_object"}), json!({"type": "json_schema", "json_schema": named})]
         });
+        let cap = request.max_tokens.unwrap_or(cap).min(cap);
         Self { dialect, model, request, cap: Some(cap), formats: formats.collect() }
     }
 
@@ -53,19 +57,27 @@ impl<'a> Question<'a> {
         let cap = if self.dialect.needs_completion_tokens { CAP_WORDS[1] } else { CAP_WORDS[0] };
         let fields = [
             ("model", json!(self.model)),
-            ("messages", json!(self.request.messages)),
+            ("messages", json!(self.messages())),
             ("stream", json!(true)),
             ("stream_options", json!({"include_usage": true})),
             (cap, json!(self.cap)),
             ("temperature", json!(self.request.temperature)),
             ("top_p", json!(self.request.top_p)),
             ("seed", json!(self.request.seed)),
+            ("stop", json!(Some(&self.request.stop).filter(|stop| !stop.is_empty()))),
             ("response_format", json!(self.formats.last())),
         ];
         let is_wanted = |(name, value): &(&str, Value)| {
             !value.is_null() && !self.dialect.refused.contains(name)
         };
         fields.into_iter().filter(is_wanted).collect()
+    }
+
+    fn messages(&self) -> &[Message] {
+        match self.dialect.refuses_start {
+            true => self.request.turns_and_start().0,
+            false => &self.request.messages,
+        }
     }
 
     /// Gives up one thing that the server objects to, if any is left. So this cannot loop.
@@ -96,6 +108,11 @@ impl<'a> Question<'a> {
         // From the end, so that "temperature and top_p cannot both be given" keeps the first.
         if let Some((name, _)) = sent.find(|(_, words)| complaint.mentions(words)) {
             self.dialect.refused.push(name);
+            return true;
+        }
+        // Each server has its own words for this refusal.
+        if self.messages().len() > self.request.turns_and_start().0.len() {
+            self.dialect.refuses_start = true;
             return true;
         }
         // A bare "invalid argument" is most often about the schema.

@@ -97,6 +97,24 @@ async fn refused_parameters_are_changed_and_remembered() {
 }
 
 #[tokio::test]
+async fn a_limit_a_stop_and_a_start_are_sent_until_they_are_refused() {
+    let mock = Mock::answering([
+        refusal("Unsupported parameter: 'stop' is not supported with this model."),
+        refusal("The conversation must end with a user message."),
+        says("Yes"),
+    ])
+    .await;
+    let mut request =
+        ChatRequest { max_tokens: Some(50), stop: vec!["END".into()], ..question("Hi") };
+    request.messages.push(Message { role: Role::Assistant, content: "Well,".into() });
+    assert_eq!(mock.ask(request).await.reply().text, "Yes");
+    let sent =
+        |body: &Value| json!([body["max_tokens"], body["stop"], body["messages"][1]["content"]]);
+    assert_eq!(sent(&mock.seen()[0].body), json!([50, ["END"], "Well,"]));
+    assert_eq!(sent(&mock.last_body()), json!([50, null, null]));
+}
+
+#[tokio::test]
 async fn a_cap_that_the_model_cannot_meet_is_left_to_the_server() {
     for message in [
         "max_tokens is too large: 16384. This model supports at most 4096 completion tokens.",
