@@ -6,7 +6,7 @@ use axum::response::Response;
 use serde_json::{Value, json};
 use server::config::{Endpoint, Key};
 use server::model::MAX_RETRIES;
-use shared::wire::{ChatRequest, FailureKind};
+use shared::wire::{ChatRequest, FailureKind, Message, Role};
 
 use super::mock::*;
 use super::{assert_says, error_body, question};
