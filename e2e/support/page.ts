@@ -67,7 +67,7 @@ export class Editor {
 
   async example(title: string): Promise<void> {
     await this.command("Examples");
-    await this.button(new RegExp(`^${title}`), this.dialog).click();
+    await this.dialog.getByRole("button").getByText(title, { exact: true }).click();
   }
 
   /** Picks a command or a draft from the drafts menu. */
