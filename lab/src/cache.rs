@@ -47,11 +47,15 @@ impl CacheFlag {
             None => Xdg::new()?.cache_dir().join("fsm-scg/lab").join(name),
         };
         ensure_writable(&folder).context("choose another folder with --cache")?;
-        Ok(Cache { folder: Some(folder), ..Cache::default() })
+        Ok(Cache::in_folder(folder))
     }
 }
 
 impl Cache {
+    pub fn in_folder(folder: PathBuf) -> Self {
+        Self { folder: Some(folder), ..Self::default() }
+    }
+
     /// The stored result for `key`, or else a new one, which is stored if it `lasts`.
     pub async fn get_or<T: Serialize + DeserializeOwned, E>(
         &self,

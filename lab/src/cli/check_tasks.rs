@@ -6,7 +6,10 @@ use futures::{StreamExt, stream};
 use server::cli::Outcome;
 use server::cli::snippet::{inert, print_report};
 use server::tools::Tools;
-use shared::generation::{Method, Settings, Standing};
+use shared::check::{Rules, check_text};
+use shared::generation::{Method, Revision, Settings, Standing, is_fault};
+use shared::print::print;
+use shared::wire::{Analysis, Finding, Security};
 
 use super::default_jobs;
 use crate::cache::Cache;
@@ -27,7 +30,10 @@ pub struct Arguments {
 pub async fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let mut tasks = tasks::load(arguments.tasks.as_deref())?;
     tasks::select(&mut tasks, &arguments.only)?;
-    let judge = Judge::prepare(&Tools::locate()?, Cache::default(), &mut tasks).await?;
+    // Nothing is kept between runs, but within one a source is analysed only once.
+    let scratch = tempfile::tempdir()?;
+    let cache = Cache::in_folder(scratch.path().into());
+    let judge = Judge::prepare(&Tools::locate()?, cache, &mut tasks).await?;
     let checks = stream::iter(&tasks).map(async |task| (task, check(&judge, task).await));
     let mut checks = checks.buffered(default_jobs());
     let mut sound = 0;
@@ -46,14 +52,54 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
 
 /// A summary, and a sentence for each fault.
 async fn check(judge: &Judge, task: &Task) -> anyhow::Result<(String, Vec<String>)> {
-    let Some(reference) = task.reference.clone().filter(|_| !task.groups.is_empty()) else {
-        return Ok(("not checked".into(), vec!["It needs a reference and tests.".into()]));
+    let reference = match reference(task) {
+        Ok(reference) => reference,
+        Err(faults) => return Ok(("not checked".into(), faults)),
     };
     let settings = Settings { method: Method::Direct, ..Settings::default() };
-    let judged =
-        judge.judge(&mut given(&task.prompt(), None, reference, settings)?, &task.groups).await?;
+    let mut generation = given(&task.prompt(), None, reference, settings)?;
+    let judged = judge.judge(&mut generation, &task.groups).await?;
+    let mut faults = faults(&judged);
+    if task.reference.is_none() {
+        let revisions = generation.revisions();
+        faults.extend(revisions.iter().filter_map(Revision::analysis).flat_map(blemishes));
+    }
     let ((passed, total), floor) = (judged.tests(), judged.floor_tests());
-    Ok((format!("{passed} of {total} tests pass; the floor passes {floor}"), faults(&judged)))
+    Ok((format!("{passed} of {total} tests pass; the floor passes {floor}"), faults))
+}
+
+/// The task's own, else its machine printed; or why it has none.
+fn reference(task: &Task) -> Result<String, Vec<String>> {
+    match (&task.reference, &task.machine, task.groups.is_empty()) {
+        (Some(source), _, false) => Ok(source.clone()),
+        (None, Some(machine), false) => {
+            let document = check_text(machine, Rules::Default);
+            let printed = print(&document.fsm.unwrap_or_default());
+            let problems = document.diagnostics.into_iter().map(|diagnostic| diagnostic.message);
+            let holes = printed.holes.into_iter().map(|hole| hole.message);
+            let faults: Vec<_> =
+                problems.chain(holes).map(|it| format!("machine.json: {it}")).collect();
+            if faults.is_empty() { Ok(printed.source) } else { Err(faults) }
+        }
+        _ => Err(vec!["It needs tests, and a reference or a machine.".into()]),
+    }
+}
+
+/// What a contract that people start from must not have, even if it works.
+fn blemishes(analysis: &Analysis) -> Vec<String> {
+    let warnings = analysis.messages.iter().filter(|message| !message.error);
+    let mut blemishes: Vec<_> = warnings.map(|it| format!("solc warns: {}", it.message)).collect();
+    match &analysis.security {
+        Security::Analysed { findings, .. } => {
+            let serious = findings.iter().filter(|finding| is_fault(finding, &[]));
+            blemishes.extend(serious.map(|Finding { impact, detector, subject, .. }| {
+                format!("{impact:?} finding: `{detector}` in `{subject}`")
+            }));
+        }
+        Security::NotAnalysed { reason } if analysis.compiles => blemishes.push(reason.clone()),
+        Security::NotAnalysed { .. } => {}
+    }
+    blemishes
 }
 
 fn faults(judged: &Judged) -> Vec<String> {

@@ -51,6 +51,7 @@ fn assemble(
                 tasks.entry(id).or_default().requirement = read(name)?.trim().into();
             }
             [id, "reference.sol"] => tasks.entry(id).or_default().reference = Some(read(name)?),
+            [id, "machine.json"] => tasks.entry(id).or_default().machine = Some(read(name)?),
             [id, "tests" | "test", file] => {
                 if let Some(group) = file.strip_suffix(".js") {
                     let group = Group { name: group.into(), code: read(name)?, ..Group::default() };

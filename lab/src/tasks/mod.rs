@@ -20,6 +20,8 @@ pub struct Task {
     pub conventions: String,
     /// A contract that passes the tests.
     pub reference: Option<String>,
+    /// SmartFSM text, whose printed contract stands in for a missing reference.
+    pub machine: Option<String>,
     pub groups: Vec<Group>,
     /// The source of other contracts that its tests deploy, such as a token.
     pub fixtures: Option<String>,
@@ -65,7 +67,7 @@ impl Task {
             conventions: fields.conventions.unwrap_or_default().trim().into(),
             reference: fields.reference.filter(|source| !source.trim().is_empty()),
             groups: fields.test_codes.unwrap_or_default(),
-            fixtures: None,
+            ..Self::default()
         })
     }
 }

@@ -1,6 +1,7 @@
 //! Integration tests of the lab, in one binary to save link time.
 
 mod evaluating;
+mod examples;
 mod inputs;
 mod model;
 mod scoring;

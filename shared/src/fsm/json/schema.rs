@@ -31,8 +31,9 @@ pub fn schema() -> Value {
     // JSON has no text of several lines, so a body reads best as a list of them.
     for record in ["Function", "Constructor"] {
         let body = &mut schema["definitions"][record]["properties"]["body"];
-        body["type"] = json!(["string", "array", "null"]);
-        body["items"] = json!({ "type": "string" });
+        let text = body.as_object_mut().and_then(|it| it.shift_remove("type"));
+        let lines = json!({ "type": "array", "items": { "type": "string" } });
+        body["anyOf"] = json!([{ "type": text }, lines]);
     }
     // Every JavaScript object inherits a `constructor`, which validators such as Ajv would judge
     // under `properties`. A pattern sees only the keys that were written.
