@@ -6,7 +6,7 @@ import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
 import { diff, unifiedMergeView } from "@codemirror/merge";
 import { searchKeymap } from "@codemirror/search";
 import { Annotation, Compartment, EditorState, type Extension } from "@codemirror/state";
-import { StateEffect, StateField } from "@codemirror/state";
+import { StateEffect, StateField, Transaction } from "@codemirror/state";
 import { Decoration, EditorView, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
 import { solidity } from "@replit/codemirror-lang-solidity";
 import { hangingIndent, theme } from "./code-theme.ts";
@@ -88,7 +88,9 @@ export class CodeMirror {
       insert: text.slice(change.fromB, change.toB),
     }));
     const effects = followEnd ? EditorView.scrollIntoView(text.length) : [];
-    this.#view.dispatch({ changes, effects, annotations: fromProgram.of(true) });
+    // Undo in the editor takes back the person's typing, never what the program put there.
+    const annotations = [fromProgram.of(true), Transaction.addToHistory.of(false)];
+    this.#view.dispatch({ changes, effects, annotations });
   }
 
   setReadOnly(readOnly: boolean): void {
@@ -112,17 +114,18 @@ export class CodeMirror {
     this.#view.dispatch(setDiagnostics(this.#view.state, diagnostics));
   }
 
-  /** Marks a range's lines, and scrolls to them unless the person is working in the editor. */
-  reveal(from: number | undefined, to: number | undefined): void {
+  /** Marks the lines of ranges, given by their ends, and scrolls to them unless the person is typing. */
+  reveal(ends: Uint32Array): void {
     const { doc } = this.#view.state;
-    const starts: number[] = [];
+    const lines = new Set<number>();
+    for (let at = 0; at < ends.length; at += 2) {
+      const last = doc.lineAt(ends[at + 1]).number;
+      for (let line = doc.lineAt(ends[at]).number; line <= last; line++) lines.add(line);
+    }
+    const starts = [...lines].sort((a, b) => a - b).map((line) => doc.line(line).from);
     const effects: StateEffect<unknown>[] = [reveal.of(starts)];
-    if (from !== undefined && to !== undefined) {
-      const last = doc.lineAt(to).number;
-      for (let line = doc.lineAt(from).number; line <= last; line++) starts.push(doc.line(line).from);
-      if (!this.#view.hasFocus) {
-        effects.push(EditorView.scrollIntoView(starts[0], { y: "start", yMargin: 80 }));
-      }
+    if (starts.length > 0 && !this.#view.hasFocus) {
+      effects.push(EditorView.scrollIntoView(starts[0], { y: "start", yMargin: 80 }));
     }
     this.#view.dispatch({ effects });
   }

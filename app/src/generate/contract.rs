@@ -1,9 +1,17 @@
-//! The Contract tab: the source as it streams in, its verdict, and its errors on their lines.
+//! The Contract tab: the source, printed or generated, with its verdict and its faults in place.
+
+mod own;
+mod shown;
+
+use std::sync::Arc;
 
 use leptos::prelude::*;
-use shared::generation::{Standing, Verdict, source_in_reply};
+use shared::fsm::Element;
+use shared::generation::{Generation, Standing, Verdict, source_in_reply};
 use shared::text::Span;
 
+use self::own::{Checking, OriginBadge, OwnReport, hole_mark};
+pub use self::shown::{Contracts, Origin, ShownContract};
 use super::findings::{Issue, Issues, issues};
 use super::runner::Runner;
 use super::verdict::{CheckRow, headline};
@@ -15,70 +23,99 @@ use crate::ui::{
 
 #[component]
 pub fn ContractPane() -> impl IntoView {
-    let runner = expect_context::<Runner>();
-    let streaming =
-        Memo::new(move |_| runner.live.purpose.get().is_some_and(|p| p.makes_contract()));
+    let contracts = expect_context::<Contracts>();
     let empty = move || {
         view! {
             <EmptyState glyph=icons::FILE_CODE title="No contract yet">
-                <p>"Generate one from the requirement, or from the machine as it is drawn. It is compiled and analysed here."</p>
+                <p>"Draw a machine and its contract is printed here as you go, or generate both from a requirement."</p>
                 <span class="narrow-only">
-                    <Button on_press=move || runner.workspace.layout.show_pane(Pane::Generate)>"Go to Generate"</Button>
+                    <Button on_press=move || contracts.workspace().layout.show_pane(Pane::Generate)>"Go to Generate"</Button>
                 </span>
             </EmptyState>
         }
     };
     view! {
-        <Show when=move || streaming.get() || runner.shown_step.get().is_some() fallback=empty>
-            <Contract runner streaming />
+        <Show when=move || contracts.streaming.get() || contracts.shown.read().is_some() fallback=empty>
+            <Contract contracts />
         </Show>
     }
 }
 
+/// One editor serves every origin, so that a keystroke which changes the origin keeps the cursor.
 #[component]
-fn Contract(runner: Runner, streaming: Memo<bool>) -> impl IntoView {
+fn Contract(contracts: Contracts) -> impl IntoView {
+    let Contracts { runner, streaming, mapped, origin, .. } = contracts;
+    let workspace = runner.workspace;
+    let is_generated = Memo::new(move |_| origin.get() == Origin::Generated);
     let source = Memo::new(move |_| {
-        let stored = || Some(runner.run.get()?.contract(runner.shown_step.get()?)?.source.clone());
         let arriving = streaming.get().then(|| source_in_reply(&runner.live.text.read()));
-        arriving.filter(|source| !source.is_empty()).or_else(stored).unwrap_or_default()
+        let typed = || Some(mapped.get()?.source.clone());
+        let stored = || Some(contracts.shown.get()?.source.clone());
+        arriving
+            .filter(|source| !source.is_empty())
+            .or_else(typed)
+            .or_else(stored)
+            .unwrap_or_default()
     });
-    let issues = Memo::new(move |_| {
-        let shown = runner.run.get().zip(runner.shown_step.get()).filter(|_| !streaming.get());
-        shown.map(|(run, step)| issues(&run, step)).unwrap_or_default()
+    let checking = Checking::start(contracts, source);
+    let judged: Memo<Option<(Arc<Generation>, usize)>> =
+        Memo::new(move |_| match is_generated.get() {
+            _ if streaming.get() => None,
+            true => runner.run.get().zip(runner.shown_step.get()),
+            false => checking.judged.get(),
+        });
+    let issues =
+        Memo::new(move |_| judged.get().map(|(run, step)| issues(&run, step)).unwrap_or_default());
+    let marks = Signal::derive(move || {
+        let (issues, printed) = (issues.read(), mapped.get());
+        let holes = printed.iter().flat_map(|it| &it.holes).map(hole_mark);
+        issues.iter().filter_map(Issue::mark).chain(holes).collect()
     });
-    let marks = Signal::derive(move || issues.read().iter().filter_map(|it| it.mark()).collect());
+    let is_own_edit =
+        move || judged.get().is_some_and(|(run, step)| run.steps[step].exchange().is_none());
     let reveal = RwSignal::new(None::<Span>);
-    let is_own_edit = move || {
-        let shown = runner.run.get().zip(runner.shown_step.get());
-        shown.is_some_and(|(run, step)| run.steps[step].exchange().is_none())
-    };
-    // The worst fault comes into view, except under the hands of someone who is typing.
+    // A model's worst fault comes into view. A person's own would move the text under their hands.
     Effect::new(move || {
         let worst = issues.read().first().and_then(Issue::fault);
         reveal.set(worst.filter(|_| !untrack(is_own_edit)));
     });
-    let read_only =
-        Signal::derive(move || streaming.get() || (runner.live.busy.get() && !is_own_edit()));
-    let download = move || {
-        let shown = runner.run.get_untracked().zip(runner.shown_step.get_untracked());
-        let name = shown.map(|(run, step)| run.file_name(step));
-        download_text(
-            name.as_deref().unwrap_or("Contract.sol"),
-            "text/plain",
-            &source.get_untracked(),
-        );
+    Effect::watch(move || workspace.selection.track(), move |_, _, _| reveal.set(None), false);
+    let highlight = Signal::derive(move || {
+        let selected = workspace.selected().filter(|it| *it != Element::Contract);
+        selected
+            .zip(mapped.get())
+            .map(|(element, printed)| printed.spans_of(element))
+            .unwrap_or_default()
+    });
+    let on_cursor = move |byte| {
+        if let Some(printed) = mapped.get_untracked() {
+            workspace.select(
+                printed.part_at(byte).map(|it| it.element).filter(|it| *it != Element::Contract),
+            );
+        }
     };
+    let read_only = Signal::derive(move || {
+        streaming.get() || (runner.live.busy.get() && !(is_generated.get() && is_own_edit()))
+    });
+    let download = move || {
+        let name = match judged.get_untracked() {
+            Some((run, step)) => run.file_name(step),
+            None => format!("{}.sol", contracts.printed.read_untracked().names.contract),
+        };
+        download_text(&name, "text/plain", &source.get_untracked());
+    };
+    on_cleanup(move || contracts.stop_typing());
     view! {
         <div class="contract">
             <div class="contract-bar row">
                 <Show when=move || !streaming.get() fallback=|| view! { <Badge tone=Tone::Info>"The model is writing"</Badge> }>
-                    <RevisionPicker runner />
+                    <OriginPicker contracts is_generated />
                 </Show>
                 <span class="grow"></span>
                 <CopyButton text=source class="small ghost" />
                 <IconButton glyph=icons::DOWNLOAD label="Download the contract" class="small" on_press=download />
             </div>
-            <div class="contract-source">
+            <div class="contract-source" on:focusout=move |_| contracts.stop_typing()>
                 <CodeEditor
                     label="Solidity source"
                     language=Language::Solidity
@@ -86,18 +123,40 @@ fn Contract(runner: Runner, streaming: Memo<bool>) -> impl IntoView {
                     read_only
                     marks
                     reveal
+                    highlight
                     follow_end=streaming
-                    on_change=Callback::new(move |text: String| runner.edit_source(&text))
+                    on_change=move |text| contracts.edit(text)
+                    on_cursor
                 />
             </div>
             <Show when=move || !streaming.get()>
-                <section class="contract-report stack" aria-label="Verdict" tabindex="0">
-                    {move || report(runner)}
+                <section class="contract-report stack" class:steady=move || !is_generated.get() aria-label="Verdict" tabindex="0">
+                    <Show when=move || is_generated.get() fallback=move || view! { <OwnReport contracts checking reveal /> }>
+                        {move || run_report(runner)}
+                    </Show>
                     <Issues issues reveal />
-                    <p class="hint">{Verdict::CAVEAT} " " {move || provenance(runner)}</p>
+                    <p class="hint">{Verdict::CAVEAT} " " {move || judged.get().and_then(|(run, step)| provenance(&run, step))}</p>
                 </section>
             </Show>
         </div>
+    }
+}
+
+#[component]
+fn OriginPicker(contracts: Contracts, is_generated: Memo<bool>) -> impl IntoView {
+    let runner = contracts.runner;
+    view! {
+        <Show when=move || runner.shown_step.get().is_some()>
+            <Select
+                label="Contract to show"
+                options=vec!["Generated".to_owned(), "Printed".to_owned()]
+                chosen=Signal::derive(move || Some(usize::from(!is_generated.get())))
+                on_choose=move |index: usize| contracts.show_generated(index == 0)
+            />
+        </Show>
+        <Show when=move || is_generated.get() fallback=move || view! { <OriginBadge contracts /> }>
+            <RevisionPicker runner />
+        </Show>
     }
 }
 
@@ -126,12 +185,10 @@ fn RevisionPicker(runner: Runner) -> impl IntoView {
     }
 }
 
-fn report(runner: Runner) -> Option<impl IntoView> {
+fn run_report(runner: Runner) -> Option<impl IntoView> {
     let (run, step, stale) = (runner.run.get()?, runner.shown_step.get()?, runner.stale.get());
     let revisions = run.revisions();
     let revision = revisions.iter().find(|revision| revision.step == step)?;
-    let verdict = run.verdict(revision);
-    let (tone, headline) = headline(&verdict, stale);
     let busy = runner.live.busy;
     let renew = stale.then(|| {
         view! {
@@ -145,14 +202,27 @@ fn report(runner: Runner) -> Option<impl IntoView> {
     let recheck = (is_unanalysed && run.can_analyse_again(step)).then(|| {
         view! { <Button class="small" disabled=busy on_press=move || runner.analyse_again(step)>"Analyse again"</Button> }
     });
+    verdict_report(&run, step, stale, recheck.into_any(), renew.into_any())
+}
+
+/// `beside` and `below` are buttons for the headline.
+fn verdict_report(
+    run: &Generation,
+    step: usize,
+    stale: bool,
+    beside: AnyView,
+    below: AnyView,
+) -> Option<impl IntoView + use<>> {
+    let verdict = run.verdict(run.revisions().iter().find(|revision| revision.step == step)?);
+    let (tone, headline) = headline(&verdict, stale);
     let score = verdict.vrs.filter(|_| !stale).map(|vrs| {
         view! { <span class="hint" title="Vulnerability risk score: 0 with no findings, 10 if it does not compile">{format!("VRS {vrs:.1}")}</span> }
     });
     let (plain, explained) = checks(verdict, stale);
     Some(view! {
         <Notice tone>
-            <div class="row"><strong class="grow">{headline}</strong>{score}{recheck}</div>
-            {renew}
+            <div class="row"><strong class="grow">{headline}</strong>{score}{beside}</div>
+            {below}
         </Notice>
         <div class="checks-passed row wrap">{plain}</div>
         {explained}
@@ -179,9 +249,8 @@ fn checks(verdict: Verdict, stale: bool) -> (impl IntoView, impl IntoView) {
     (rows(plain), rows(explained))
 }
 
-fn provenance(runner: Runner) -> Option<String> {
-    let run = runner.run.get()?;
-    let tools = &run.contract(runner.shown_step.get()?)?.analysis.as_ref()?.tools;
+fn provenance(run: &Generation, step: usize) -> Option<String> {
+    let tools = &run.contract(step)?.analysis.as_ref()?.tools;
     let unguided = if run.fsm().is_none() { " It was written without a machine." } else { "" };
     Some(format!("Checked with {tools}.{unguided}"))
 }

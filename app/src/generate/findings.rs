@@ -5,7 +5,7 @@ use shared::generation::{Acceptance, Generation, accepted_for};
 use shared::text::{LineIndex, Span, count_of};
 use shared::wire::{Finding, Level, Security};
 
-use super::runner::Runner;
+use super::Contracts;
 use crate::ui::{Badge, Button, CodeMark, Tone};
 
 #[derive(Clone, PartialEq)]
@@ -125,13 +125,13 @@ fn IssueRow(issue: Issue, reveal: RwSignal<Option<Span>>) -> impl IntoView {
 
 #[component]
 fn Accepting(finding: Finding, accepted: Option<String>) -> impl IntoView {
-    let runner = expect_context::<Runner>();
+    let contracts = expect_context::<Contracts>();
     let finding = StoredValue::new(finding);
     if let Some(reason) = accepted {
         return view! {
             <div class="row">
                 <p class="grow"><strong>"Accepted: "</strong>{reason}</p>
-                <Button class="small" on_press=move || runner.reopen(&finding.get_value())>"Reopen"</Button>
+                <Button class="small" on_press=move || contracts.reopen(&finding.get_value())>"Reopen"</Button>
             </div>
         }
         .into_any();
@@ -142,7 +142,7 @@ fn Accepting(finding: Finding, accepted: Option<String>) -> impl IntoView {
     Effect::new(move || _ = input.get().map(|input| input.focus()));
     let submit = move |event: leptos::ev::SubmitEvent| {
         event.prevent_default();
-        untrack(acceptance).into_iter().for_each(|acceptance| runner.accept(acceptance));
+        untrack(acceptance).into_iter().for_each(|acceptance| contracts.accept(acceptance));
     };
     let ask = move || view! { <div><Button class="small" on_press=move || asking.set(true)>"Accept…"</Button></div> };
     view! {

@@ -16,7 +16,7 @@ use leptos::prelude::*;
 
 use crate::workspace::Workspace;
 pub use banners::Banners;
-pub use contract::ContractPane;
+pub use contract::{ContractPane, Contracts, Origin, ShownContract};
 pub use models::ModelPicker;
 pub use panel::Panel;
 
@@ -26,5 +26,6 @@ pub fn start(workspace: Workspace) {
     let runner = runner::Runner::start(workspace, options);
     provide_context(options);
     provide_context(runner);
+    provide_context(Contracts::start(runner));
     provide_context(change::Change::start(workspace, options));
 }

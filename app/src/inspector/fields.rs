@@ -14,6 +14,9 @@ use crate::{
     workspace::Workspace,
 };
 
+/// What a call reverts with when the machine gives no message.
+pub const CUSTOM_ERROR: &str = "None: a custom error is used";
+
 fn unique_id() -> String {
     static COUNT: AtomicUsize = AtomicUsize::new(0);
     format!("field-{}", COUNT.fetch_add(1, Ordering::Relaxed))

@@ -5,7 +5,7 @@ use shared::fsm::{Edit, Element, Fsm, Transition, TransitionId};
 
 use super::{
     binding::Binding,
-    fields::{CheckField, NameField, StateField, TextField, state_names},
+    fields::{CUSTOM_ERROR, CheckField, NameField, StateField, TextField, state_names},
     lists::{ElementList, is_initial},
     name_of,
 };
@@ -116,6 +116,7 @@ pub fn TransitionForm(workspace: Workspace, id: TransitionId) -> impl IntoView {
                 <TextField label="Allowed from" placeholder="A timestamp" code=true value=transition.part(|it| &mut it.after) />
                 <TextField label="Allowed until" placeholder="A timestamp" code=true value=transition.part(|it| &mut it.before) />
             </div>
+            <TextField label="Message when refused" placeholder=CUSTOM_ERROR value=transition.part(|it| &mut it.message) />
         </div>
         <ElementList title="Function and event" elements=declarations empty="Neither is declared." />
     }

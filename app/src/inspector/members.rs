@@ -7,10 +7,11 @@ use shared::fsm::{Edit, Fsm, Parameter};
 use super::{
     binding::Binding,
     fields::{
-        CheckField, NameField, StateField, TextField, expression_field, parameter_fields, rows,
+        CUSTOM_ERROR, CheckField, NameField, StateField, TextField, expression_field,
+        parameter_fields, rows,
     },
     graph::transitions_where,
-    lists::ElementList,
+    lists::{ElementList, Section},
 };
 
 #[component]
@@ -26,6 +27,7 @@ pub fn VariableForm(index: usize) -> impl IntoView {
             <NameField value=variable.part(|it| &mut it.name) />
             <TextField label="Type" placeholder="A Solidity type" code=true value=variable.part(|it| &mut it.type_name) />
             <TextField label="Initial value" placeholder="The type's default" code=true value=initial_value />
+            <CheckField label="Private: it has no getter" value=variable.part(|it| &mut it.private) />
         </div>
     }
 }
@@ -58,6 +60,10 @@ pub fn FunctionForm(index: usize) -> impl IntoView {
         |it| it.body.unwrap_or_default(),
         |it, body| it.body = Some(body).filter(|body| !body.is_empty()),
     );
+    let needs_no_body = function.map(
+        |it| it.body.is_some_and(|body| body.is_empty()),
+        |it, needs_none| it.body = needs_none.then(String::new),
+    );
     let state = |value| view! { <StateField label="State" bare=true value /> }.into_any();
     let uses = move |fsm: &Fsm| transitions_where(fsm, |_, it| it.action == *name.value.read());
     view! {
@@ -67,13 +73,24 @@ pub fn FunctionForm(index: usize) -> impl IntoView {
             <div class="row checks">
                 <CheckField label="Payable" value=function.part(|it| &mut it.payable) />
                 <CheckField label="View" value=function.part(|it| &mut it.view) />
+                <CheckField label="Internal" value=function.part(|it| &mut it.internal) />
             </div>
             {rows("Parameters", "parameter", function.part(|it| &mut it.parameters), parameter_fields)}
             {rows("Returns", "return value", function.part(|it| &mut it.returns), parameter_fields)}
             {rows("Who may call (anyone, if none)", "caller", function.part(|it| &mut it.callers), expression_field)}
             {rows("Only in these states", "allowed state", function.part(|it| &mut it.only_in), state)}
-            <TextField label="Body" placeholder="Solidity statements (optional)" code=true multiline=true value=body />
+            <TextField label="Body" placeholder="Solidity statements" code=true multiline=true value=body />
+            <Show when=move || body.value.read().is_empty()>
+                <CheckField label="Needs no body: its transitions say it all" value=needs_no_body />
+            </Show>
         </div>
+        <Section title="Revert strings and overrides" folded=true>
+            <div class="stack">
+                <TextField label="Message for other callers" placeholder=CUSTOM_ERROR value=function.part(|it| &mut it.caller_message) />
+                <TextField label="Message for the wrong state" placeholder=CUSTOM_ERROR value=function.part(|it| &mut it.state_message) />
+                {rows("Overrides", "overridden base", function.part(|it| &mut it.overrides), expression_field)}
+            </div>
+        </Section>
         <ElementList title="Transitions" elements=uses empty="None: it stands outside the lifecycle." />
     }
 }
@@ -126,6 +143,10 @@ pub fn ItemForm(index: usize) -> impl IntoView {
             <div class="field" role="group" aria-label="Key">
                 <span class="field-label">"Key, which tells one from another"</span>
                 <div class="field-row">{parameter_fields(item.part(|it| &mut it.key))}</div>
+            </div>
+            <div class="field-row">
+                <TextField label="Key where no parameter gives it" placeholder="A counter" code=true value=item.part(|it| &mut it.key.value) />
+                <TextField label="Mapping's name" placeholder="The name, with an s" code=true value=item.part(|it| &mut it.collection) />
             </div>
             {rows("Stored for each", "field", item.part(|it| &mut it.fields), parameter_fields)}
         </div>

@@ -1,7 +1,9 @@
 //! The whole machine, shown while nothing is selected: its basics and a list for each section.
 
 use leptos::prelude::*;
-use shared::fsm::{Constant, Constructor, Edit, Element, Item, Parameter, Struct, Variable};
+use shared::fsm::{
+    Constant, Constructor, CustomError, Edit, Element, Enum, Item, Parameter, Struct, Variable,
+};
 
 use super::{
     binding::Binding,
@@ -54,6 +56,9 @@ pub fn Overview() -> impl IntoView {
         <Section title="Constants and structs" folded=true>
             <Definitions />
         </Section>
+        <Section title="Enums and errors" folded=true>
+            <EnumsAndErrors />
+        </Section>
         <Section title="Constructor" folded=true>
             <ConstructorForm />
         </Section>
@@ -103,6 +108,36 @@ fn Definitions() -> impl IntoView {
         <div class="stack">
             {rows("Constants", "constant", constants, constant)}
             {rows("Structs", "struct", structs, record)}
+        </div>
+    }
+}
+
+#[component]
+fn EnumsAndErrors() -> impl IntoView {
+    let enumeration = |enumeration: Binding<Enum>| {
+        view! {
+            <div class="field card inset">
+                <TextField label="Enum name" code=true value=enumeration.part(|it| &mut it.name) />
+                {rows("Members", "member", enumeration.part(|it| &mut it.members), expression_field)}
+            </div>
+        }
+        .into_any()
+    };
+    let error = |error: Binding<CustomError>| {
+        view! {
+            <div class="field card inset">
+                <TextField label="Error name" code=true value=error.part(|it| &mut it.name) />
+                {rows("Parameters", "parameter", error.part(|it| &mut it.parameters), parameter_fields)}
+            </div>
+        }
+        .into_any()
+    };
+    let enums = Binding::new(|fsm| Some(fsm.enums.clone()), Edit::SetEnums);
+    let errors = Binding::new(|fsm| Some(fsm.errors.clone()), Edit::SetErrors);
+    view! {
+        <div class="stack">
+            {rows("Enums", "enum", enums, enumeration)}
+            {rows("Errors", "error", errors, error)}
         </div>
     }
 }

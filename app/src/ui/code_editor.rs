@@ -29,7 +29,7 @@ extern "C" {
     #[wasm_bindgen(method, js_name = setMarks)]
     fn set_marks(this: &CodeMirror, marks_json: &str);
     #[wasm_bindgen(method)]
-    fn reveal(this: &CodeMirror, from: Option<usize>, to: Option<usize>);
+    fn reveal(this: &CodeMirror, ranges: &[usize]);
     #[wasm_bindgen(method)]
     fn destroy(this: &CodeMirror);
 }
@@ -64,6 +64,9 @@ pub fn CodeEditor(
     /// Lines to highlight and scroll to.
     #[prop(optional, into)]
     reveal: Signal<Option<Span>>,
+    /// The same for several places, while there is nothing to `reveal`.
+    #[prop(optional, into)]
+    highlight: Signal<Vec<Span>>,
     /// Keeps the end in view as the text grows.
     #[prop(optional, into)]
     follow_end: Signal<bool>,
@@ -115,7 +118,7 @@ pub fn CodeEditor(
         let now = Shown {
             read_only: read_only.get(),
             original: original.get(),
-            reveal: reveal.get(),
+            reveal: reveal.get().map_or_else(|| highlight.get(), |span| vec![span]),
             has_marks: !marks.is_empty(),
         };
         let mut editor = editor.write_value();
@@ -132,8 +135,9 @@ pub fn CodeEditor(
             editor.set_marks(&marks_json(&marks, &index));
         }
         if now.reveal != before.reveal {
-            let (from, to) = now.reveal.map(|span| utf16_range(span, &index)).unzip();
-            editor.reveal(from, to);
+            let ends =
+                now.reveal.iter().flat_map(|span| <[_; 2]>::from(utf16_range(*span, &index)));
+            editor.reveal(&ends.collect::<Vec<_>>());
         }
         Some(now)
     });
@@ -145,7 +149,7 @@ pub fn CodeEditor(
 struct Shown {
     read_only: bool,
     original: Option<String>,
-    reveal: Option<Span>,
+    reveal: Vec<Span>,
     has_marks: bool,
 }
 

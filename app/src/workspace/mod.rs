@@ -11,7 +11,7 @@ use leptos::prelude::*;
 use shared::{
     check::{Rules, check_text},
     diagram::carry_over,
-    draft::{Millis, UndoStack},
+    draft::{Millis, OwnContract, UndoStack},
     fsm::{Document, Element, Fsm, Mark},
     generation::Generation,
 };
@@ -39,6 +39,7 @@ pub struct Workspace {
     pub requirement: RwSignal<String>,
     /// Changed through `replace_text`, `edit` and the like, which keep the undo stack.
     pub text: ReadSignal<String>,
+    pub contract: RwSignal<OwnContract>,
     pub rules: RwSignal<Rules>,
     /// Saved as soon as it changes.
     pub generations: RwSignal<Vec<Generation>>,
@@ -101,6 +102,7 @@ impl Workspace {
             name,
             requirement: RwSignal::default(),
             text,
+            contract: RwSignal::default(),
             rules,
             generations: RwSignal::default(),
             document,

@@ -101,6 +101,7 @@ impl Workspace {
         Effect::new(move || {
             let saved = &storage.baseline.read_value().draft;
             let changes = [
+                *self.contract.read() != saved.contract,
                 *self.text.read() != saved.text,
                 *self.requirement.read() != saved.requirement,
                 self.rules.get() != saved.rules,
@@ -138,6 +139,7 @@ impl Workspace {
             id: saved.id.clone(),
             name: self.name.get_untracked(),
             named: self.given_name.read_untracked().is_some(),
+            contract: self.contract.get_untracked(),
             changed_at: saved.changed_at,
             requirement: self.requirement.get_untracked(),
             text: self.text.get_untracked(),

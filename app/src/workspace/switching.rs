@@ -135,7 +135,9 @@ impl Workspace {
         if !self.id.read_untracked().is_empty() {
             self.save();
         }
-        let Draft { id, name, named, changed_at, requirement, text, rules, generations } = draft;
+        self.contract.set(draft.contract);
+        let Draft { id, name, named, changed_at, requirement, text, rules, generations, .. } =
+            draft;
         self.id.set(self.new_id());
         self.given_name.set(named.then_some(name));
         self.requirement.set(requirement);

@@ -8,7 +8,7 @@ mod undo;
 
 pub use history::{MAX_VERSIONS, VERSION_INTERVAL};
 pub use library::{Entry, Library, Listing, Revision, Saved};
-pub use record::{Draft, RecordError, Version, read_backup, write_backup};
+pub use record::{Draft, OwnContract, RecordError, Version, read_backup, write_backup};
 pub use shelf::{Store, StoreError};
 pub use undo::{MAX_UNDO_BYTES, MAX_UNDO_STEPS, TYPING_PAUSE, UndoStack};
 

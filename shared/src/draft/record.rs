@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::Millis;
 use crate::check::Rules;
-use crate::generation::Generation;
+use crate::generation::{Acceptance, Generation};
 
 /// Raised when an older page would misread a record.
 const FORMAT: u32 = 1;
@@ -17,6 +17,8 @@ pub struct Draft {
     /// A person chose the name, so it no longer follows the contract's.
     #[serde(default)]
     pub named: bool,
+    #[serde(default, skip_serializing_if = "OwnContract::is_empty")]
+    pub contract: OwnContract,
     pub changed_at: Millis,
     pub requirement: String,
     /// The machine as it was typed, which need not be valid.
@@ -25,6 +27,21 @@ pub struct Draft {
     pub rules: Rules,
     #[serde(default)]
     pub generations: Vec<Generation>,
+}
+
+/// What a person has done with the contract that is printed from the machine.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct OwnContract {
+    /// The source, once it was edited outside the bodies and so no longer follows the machine.
+    pub edited: Option<String>,
+    pub accepted: Vec<Acceptance>,
+}
+
+impl OwnContract {
+    fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 impl Draft {

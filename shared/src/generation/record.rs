@@ -7,6 +7,7 @@ use super::{
     Acceptance, ContractStep, Exchange, FailureStep, MAX_FEEDBACK, MachineStep, Purpose, Question,
     Settings, SketchStep, Step, source_in_reply,
 };
+use crate::check::Rules;
 use crate::fsm::{self, Fsm};
 use crate::text::normalize;
 use crate::wire::{Analysis, Failure, Reply};
@@ -62,6 +63,21 @@ impl Generation {
             generation.approve(machine);
         }
         Ok(generation)
+    }
+
+    /// A run that holds only a machine and a source, so that a contract which no model wrote is
+    /// judged by the same rules. The source is its last step.
+    pub fn of_source(requirement: &str, machine: &str, rules: Rules, source: &str) -> Self {
+        let mut generation = Self {
+            version: GENERATION_VERSION,
+            requirement: requirement.into(),
+            settings: Settings { rules, ..Settings::default() },
+            steps: Vec::new(),
+            accepted: Vec::new(),
+        };
+        generation.approve(machine);
+        generation.edit_source(0, source);
+        generation
     }
 
     pub fn record_reply(&mut self, question: Question, reply: Reply) {

@@ -2,15 +2,19 @@
 
 mod plan;
 mod printed;
+mod retype;
 mod text;
 mod write;
 
 pub use printed::*;
+pub use retype::Retyped;
 
 use crate::fsm::Fsm;
 
 /// Whatever the machine leaves open becomes a [`Hole`], so this never fails.
 pub fn print(fsm: &Fsm) -> Printed {
     let completed = plan::completed(fsm);
-    write::contract(&plan::Plan::new(&completed, fsm))
+    let mut printed = write::contract(&plan::Plan::new(&completed, fsm));
+    printed.place_bodies(fsm);
+    printed
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::retype::BodyPlace;
 use crate::fsm::Element;
 use crate::text::Span;
 
@@ -18,6 +19,7 @@ pub struct Printed {
     pub members: Vec<Named>,
     /// What the snippets of a function, or with `Element::Contract` the constructor, can use too.
     pub locals: BTreeMap<Element, Vec<Named>>,
+    pub(super) bodies: Vec<BodyPlace>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

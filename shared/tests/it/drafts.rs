@@ -73,6 +73,7 @@ fn the_first_stored_format_still_opens() {
         id: "5e1f-000001".into(),
         name: "Café".into(),
         named: true,
+        contract: Default::default(),
         changed_at: 1_798_880_460_000,
         requirement: "Hold a payment.".into(),
         text: "{ \"states\": [".into(),

@@ -16,7 +16,7 @@ use crate::{shell::Pane, ui::Tone, workspace::Workspace};
 pub use live::Live;
 
 /// How long typing must pause before an edited source is analysed.
-const TYPING_PAUSE: std::time::Duration = std::time::Duration::from_millis(600);
+pub const TYPING_PAUSE: std::time::Duration = std::time::Duration::from_millis(600);
 
 #[derive(Clone, Copy)]
 pub struct Runner {

@@ -8,15 +8,8 @@ const NAMING: [&str; 5] = ["called", "named", "name", "call", "titled"];
 const LINKS: [&str; 12] =
     ["the", "this", "it", "smart", "contract", "as", "is", "be", "should", "must", "will", "of"];
 /// Written as contract names are, but not the name of the one that is wanted.
-const WELL_KNOWN: [&str; 7] = [
-    "OpenZeppelin",
-    "MetaMask",
-    "OpenSea",
-    "DeFi",
-    "ReentrancyGuard",
-    "AccessControl",
-    "SafeMath",
-];
+const WELL_KNOWN: [&str; 7] =
+    ["OpenZeppelin", "MetaMask", "OpenSea", "DeFi", "ReentrancyGuard", "AccessControl", "SafeMath"];
 
 pub fn name(tokens: &[Token]) -> Option<String> {
     let sentences = || sentences(tokens).map(words);
@@ -32,7 +25,8 @@ pub fn name(tokens: &[Token]) -> Option<String> {
     let beside = || {
         sentences().find_map(|words| {
             let pairs = words.windows(2).flat_map(|pair| [(pair[0], pair[1]), (pair[1], pair[0])]);
-            let mut named = pairs.filter(|(noun, it)| noun.is_any(&["contract"]) && is_compound(it));
+            let mut named =
+                pairs.filter(|(noun, it)| noun.is_any(&["contract"]) && is_compound(it));
             named.next().map(|(_, word)| word)
         })
     };

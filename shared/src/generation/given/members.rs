@@ -24,8 +24,17 @@ const KINDS: [(Kind, &[&str]); 4] = [
 const INTRODUCTIONS: [&str; 7] = ["are", "is", "be", "include", "includes", "including", "namely"];
 const FILLERS: [&str; 11] =
     ["the", "a", "an", "following", "these", "should", "must", "will", "such", "as", "with"];
-const QUALIFIERS: [&str; 9] =
-    ["public", "external", "private", "internal", "constant", "immutable", "payable", "view", "pure"];
+const QUALIFIERS: [&str; 9] = [
+    "public",
+    "external",
+    "private",
+    "internal",
+    "constant",
+    "immutable",
+    "payable",
+    "view",
+    "pure",
+];
 /// Words that take brackets in Solidity without naming anything of the contract.
 const BUILT_IN: [&str; 19] = [
     "assert",
@@ -245,7 +254,8 @@ fn qualifiers<'a>(tokens: &[Token<'a>]) -> Vec<&'a str> {
 /// With a space before the bracket, only types or a list around it tell a signature from an aside.
 fn signature(word: Word, rest: &[Token], is_listed: bool) -> Option<(Named, usize)> {
     let parameters = parameters(word.group?)?;
-    let is_typed = parameters.iter().all(|it| is_elementary_type(&it.type_name) && !it.name.is_empty());
+    let is_typed =
+        parameters.iter().all(|it| is_elementary_type(&it.type_name) && !it.name.is_empty());
     let is_aside = word.spaced && !is_typed && !(is_listed && parameters.len() > 1);
     if is_aside || BUILT_IN.contains(&word.text) || is_elementary_type(word.text) {
         return None;

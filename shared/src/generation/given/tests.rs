@@ -104,7 +104,10 @@ fn the_constructor_is_fixed_only_where_it_is_described_exactly() {
         ("I deploy it without any parameters", Some(0)),
         ("The constructor takes nothing", Some(0)),
         ("constructor(address judge, uint fee) sets it up", Some(2)),
-        ("The constructor takes the fee. The deployer pays no fee, and stop has no arguments", None),
+        (
+            "The constructor takes the fee. The deployer pays no fee, and stop has no arguments",
+            None,
+        ),
     ] {
         assert_eq!(Given::in_requirement(text).constructor.map(|it| it.len()), count, "{text}");
     }

@@ -262,8 +262,8 @@ impl<'a> Plan<'a> {
                 }
             }
         };
-        let (value, emit, revert): (fn(_) -> _, fn(_) -> _, fn(_) -> _) =
-            (Alias::Value, |it| Alias::After("emit", it), |it| Alias::After("revert", it));
+        let [value, emit, revert]: [fn(_) -> _; 3] =
+            [Alias::Value, |it| Alias::After("emit", it), |it| Alias::After("revert", it)];
         follow(
             "function",
             fsm.functions.iter().map(|it| &it.name).collect(),

@@ -76,6 +76,10 @@ impl Plan<'_> {
         code.and_then(|code| fitted(code, type_)).map_or(Initial::Unreadable, Initial::Code)
     }
 
+    pub fn is_parameter(&self, name: &str) -> bool {
+        self.fsm.constructor.iter().flat_map(|it| &it.parameters).any(|it| it.name == name)
+    }
+
     fn is_declared(&self, name: &str) -> bool {
         self.namespace.has(name) || self.aliases.contains_key(name) || is_library(name)
     }
@@ -95,10 +99,11 @@ impl Plan<'_> {
         let (usage, names) = (&self.usage, [&variable.name, &self.names.variables[index]]);
         let is_set_up =
             names.iter().any(|name| usage.written_in_constructor.contains(name.as_str()));
-        let has_value = |type_: &Type| match self.initial(&variable.initial_value, type_, &|_| true)
+        let has_value = |type_: &Type| match self
+            .initial(&variable.initial_value, type_, &|it| self.is_parameter(it))
         {
             Initial::Code(_) => !is_set_up,
-            Initial::Zero => is_set_up && variable.initial_value.is_null(),
+            Initial::Zero => is_set_up,
             Initial::Unreadable => false,
         };
         let is_counter = |name| {

@@ -92,13 +92,21 @@ impl<'a> Writer<'a> {
             if body.is_ok() && !self.holes.is_empty() { blockade(name) } else { Code::default() };
         let opening =
             Code::lines([self.marks(), blockade].into_iter().chain(bindings).chain([steps_code]));
+        let gap = if body.as_ref().is_ok_and(String::is_empty) { "\n" } else { "\n\n" };
         let statements = match body {
             Ok(_) => {
                 Code::lines([halves.before.into(), Code::lines(moves.emits), halves.after.into()])
             }
             Err(message) => {
                 self.hole(element, HoleKind::Body, message);
-                Code::lines([self.marks(), format!("revert({});", unfinished(name)).into()])
+                // What was written stays in view, where it can do no harm.
+                let kept = function
+                    .body
+                    .iter()
+                    .flat_map(|body| body.lines())
+                    .map(|line| comment("//", "", line));
+                let revert = format!("revert({});", unfinished(name));
+                Code::lines([self.marks(), Code::lines(kept), revert.into()])
             }
         };
         let mut attributes = vec![visibility.into(), self.mutability(&function, written).into()];
@@ -124,7 +132,7 @@ impl<'a> Writer<'a> {
             parameters,
             attributes,
         );
-        let block = Code::join([opening, statements.part(element, Role::Body)], "\n\n").block();
+        let block = Code::join([opening, statements.part(element, Role::Body)], gap).block();
         // A transition that leaves no statement is still found, by its function.
         let bare = steps.values().flat_map(|it| it.moves()).filter(|it| it.target.is_none());
         let bare: Vec<_> = bare.flat_map(|it| it.elements.iter().copied()).collect();

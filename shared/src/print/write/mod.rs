@@ -54,7 +54,7 @@ pub fn contract(plan: &Plan) -> Printed {
     let Writer { notes, members, locals, .. } = writer;
     let (source, parts, holes, names) =
         (layout.source, layout.parts, layout.holes, plan.names.clone());
-    Printed { source, parts, holes, names, notes, members, locals }
+    Printed { source, parts, holes, names, notes, members, locals, bodies: Vec::new() }
 }
 
 impl Writer<'_> {

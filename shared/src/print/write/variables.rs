@@ -133,7 +133,7 @@ impl Writer<'_> {
         let name = &plan.names.variables[index];
         let type_ = self.type_of(element, &variable.name, &variable.type_name, |_| true);
         let mut value = self.initial_value(element, variable, &type_);
-        let is_late = |name| self.is_parameter(name) || plan.variable_names.contains(name);
+        let is_late = |name| plan.is_parameter(name) || plan.variable_names.contains(name);
         if Tokens::new(&value).names().any(is_late) {
             deferred.push(Deferred { variable: index, value: std::mem::take(&mut value) });
         }
@@ -150,13 +150,9 @@ impl Writer<'_> {
             .part(element, Role::Declaration)
     }
 
-    fn is_parameter(&self, name: &str) -> bool {
-        self.plan.fsm.constructor.iter().flat_map(|it| &it.parameters).any(|it| it.name == name)
-    }
-
     fn initial_value(&mut self, element: Element, variable: &Variable, type_: &Type) -> String {
         let (usage, Variable { name, initial_value, .. }) = (&self.plan.usage, variable);
-        match self.plan.initial(initial_value, type_, &|name| self.is_parameter(name)) {
+        match self.plan.initial(initial_value, type_, &|name| self.plan.is_parameter(name)) {
             Initial::Code(code) => return code,
             // Slither takes a variable that nothing ever sets for a mistake.
             Initial::Zero if *initial_value != Value::Null && !usage.is_written(name) => {
