@@ -33,7 +33,7 @@ fn every_folder_is_listed() {
 }
 
 /// Worded apart from the examples' own requirements, with the kind of example that should answer.
-const REQUESTS: [(&str, &str); 20] = [
+const REQUESTS: [(&str, &str); 38] = [
     (
         "escrow",
         "I sell a bike to a stranger. Hold their money until it is delivered; a mediator rules if we quarrel.",
@@ -63,6 +63,24 @@ const REQUESTS: [(&str, &str); 20] = [
     ("htlc", "Funds are released for the preimage of a hash, or go back after a timeout."),
     ("staking", "stakeTokens, unstakeTokens and claimRewards, with a 5% APR."),
     ("airdrop", "Eligible wallets prove that they are in a merkle tree to receive a giveaway."),
+    ("token", "A coin that the admin can halt in an emergency, with banned wallets."),
+    ("bank", "Users put ETH into their account, check their balance and take it out again."),
+    ("lottery", "A weekly raffle that draws one entrant for the jackpot."),
+    ("splitter", "Distribute a song's royalties among the band by percentage."),
+    ("donations", "A tip jar for a nonprofit that lists its donors."),
+    ("will", "A dead man's switch that leaves my estate to my daughter."),
+    ("betting", "Two friends wager on a football match and a judge decides."),
+    ("bounty", "Clients post jobs with a reward, and freelancers submit their work."),
+    ("insurance", "Farmers pay a premium and claim a payout when a crop fails."),
+    ("rental", "Tenants pay their landlord each month for an apartment."),
+    ("exchange", "A DEX with a liquidity pool and swaps."),
+    ("voting", "Students elect a president from a list of candidates."),
+    ("whitelist", "The admin maintains an allowlist of approved wallets."),
+    ("registry", "Claim a unique domain that resolves to your address."),
+    ("access", "Admins assign and revoke permissions by role."),
+    ("ticketing", "Fans buy seats for a show and their tickets are scanned at the entrance."),
+    ("certificates", "A school publishes credentials whose hash anyone can verify."),
+    ("tracking", "Trace the provenance of coffee from manufacturer to retailer."),
 ];
 
 #[test]
