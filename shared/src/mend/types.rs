@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::code::{Code, Tokens, among};
+pub use crate::print::text::identifier::is_elementary_type as is_elementary;
 
 /// No real type is longer, and the bound keeps the recursion shallow.
 pub const MAX_TYPE_TOKENS: usize = 64;
@@ -18,12 +19,9 @@ pub enum Type {
     /// With its length, if that is fixed.
     Array(Box<Type>, String),
     Mapping(Box<Type>, Box<Type>),
+    /// Some integer, as a literal or arithmetic shows. It is declared as `uint256`.
+    Number,
     Unknown,
-}
-
-pub fn is_elementary(word: &str) -> bool {
-    let stem = word.trim_end_matches(|last: char| last.is_ascii_digit());
-    among(word, "address bool string") || among(stem, "bytes int uint")
 }
 
 impl Type {
@@ -70,12 +68,15 @@ impl Type {
         if code.len() > MAX_TYPE_TOKENS {
             return Self::Unknown;
         }
+        if code.reads(0, "Counters . Counter") {
+            return Self::named("uint256");
+        }
         if let Some((found, end)) = Self::at(&code, 0)
-            && (end..code.len()).all(|at| among(code.at(at), LOCATIONS))
+            && (end..code.len()).all(|at| among(LOCATIONS, code.at(at)))
         {
             return found.respelt(is_declared);
         }
-        let is_noise = |word| [FILLERS, LOCATIONS, ATTRIBUTES].iter().any(|it| among(word, it));
+        let is_noise = |word| [FILLERS, LOCATIONS, ATTRIBUTES].iter().any(|it| among(it, word));
         let words = code.all().map(|at| code.at(at)).filter(|word| !is_noise(word));
         let words: Vec<_> = words.filter(|word| *word != ";").collect();
         match loose(&words, is_declared) {
@@ -96,7 +97,7 @@ impl Type {
             Self::Mapping(key, value) => {
                 Self::mapping(key.respelt(is_declared), value.respelt(is_declared))
             }
-            Self::Unknown => self,
+            Self::Number | Self::Unknown => self,
         }
     }
 
@@ -109,6 +110,56 @@ impl Type {
         matches!(self.name(), "address" | "address payable")
     }
 
+    pub fn is_integer(&self) -> bool {
+        *self == Self::Number || self.integer_bits().is_some()
+    }
+
+    /// Whether it is signed, and its width.
+    fn integer_bits(&self) -> Option<(bool, u16)> {
+        let unsigned = self.name().strip_prefix('u');
+        let digits = unsigned.unwrap_or(self.name()).strip_prefix("int")?;
+        Some((unsigned.is_none(), if digits.is_empty() { 256 } else { digits.parse().ok()? }))
+    }
+
+    /// Whether a value of the other type can be stored in this one, as far as both are known.
+    pub fn holds(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Unknown, _) | (_, Self::Unknown) => true,
+            (Self::Number, other) | (other, Self::Number) => other.is_integer(),
+            (Self::Array(own, _), Self::Array(other, _)) => own.holds(other),
+            _ => match (self.integer_bits(), other.integer_bits()) {
+                (Some(own), Some(other)) => own.0 == other.0 && own.1 >= other.1,
+                _ => self == other || (self.is_address() && other.is_address()),
+            },
+        }
+    }
+
+    /// This type, with its unknown parts taken from the other.
+    pub fn or(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Unknown, other) => other,
+            (Self::Array(own, length), Self::Array(other, _)) => {
+                Self::Array(own.or(*other).into(), length)
+            }
+            (Self::Mapping(key, value), Self::Mapping(other_key, other_value)) => {
+                Self::mapping(key.or(*other_key), value.or(*other_value))
+            }
+            (own, _) => own,
+        }
+    }
+
+    /// The value that it starts with, if one expression spells that.
+    pub fn zero(&self) -> Option<String> {
+        Some(match self.name() {
+            _ if self.is_integer() => "0".into(),
+            "bool" => "false".into(),
+            "string" | "bytes" => "\"\"".into(),
+            "address payable" => "payable(address(0))".into(),
+            name if is_elementary(name) => format!("{name}(0)"),
+            _ => return None,
+        })
+    }
+
     /// It is an array, a mapping or elementary.
     pub fn is_built_in(&self) -> bool {
         match self {
@@ -119,7 +170,7 @@ impl Type {
 
     pub fn is_known(&self) -> bool {
         match self {
-            Self::Named(_) => true,
+            Self::Named(_) | Self::Number => true,
             Self::Array(element, _) => element.is_known(),
             Self::Mapping(key, value) => key.is_known() && value.is_known(),
             Self::Unknown => false,
@@ -131,7 +182,7 @@ impl Type {
 fn loose<'a>(words: &'a [&'a str], is_declared: &dyn Fn(&str) -> bool) -> (Type, &'a [&'a str]) {
     let (key, rest) = loose_operand(words, is_declared);
     match rest {
-        [arrow, rest @ ..] if among(arrow, ARROWS) => {
+        [arrow, rest @ ..] if among(ARROWS, arrow) => {
             let (value, rest) = loose(rest, is_declared);
             (Type::mapping(key, value), rest)
         }
@@ -149,7 +200,7 @@ fn loose_operand<'a>(
         _ if is_declared(word) => (Type::named(word), rest),
         ("mapping" | "map" | "dict" | "dictionary", _) => {
             let (key, rest) = loose_operand(rest, is_declared);
-            let arrow = rest.first().is_some_and(|word| among(word, ARROWS));
+            let arrow = rest.first().is_some_and(|word| among(ARROWS, word));
             let (value, rest) = loose(&rest[usize::from(arrow)..], is_declared);
             (Type::mapping(key, value), rest)
         }
@@ -194,6 +245,7 @@ impl fmt::Display for Type {
             Self::Named(name) => formatter.write_str(name),
             Self::Array(element, length) => write!(formatter, "{element}[{length}]"),
             Self::Mapping(key, value) => write!(formatter, "mapping({key} => {value})"),
+            Self::Number => formatter.write_str("uint256"),
             Self::Unknown => formatter.write_str("?"),
         }
     }

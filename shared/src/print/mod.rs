@@ -3,7 +3,7 @@
 mod plan;
 mod printed;
 mod retype;
-mod text;
+pub(crate) mod text;
 mod write;
 
 pub use printed::*;

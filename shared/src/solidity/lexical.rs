@@ -20,7 +20,7 @@ pub fn without_comments_and_strings(source: &str) -> String {
     code
 }
 
-pub(super) fn on_one_line(code: &str) -> String {
+pub(crate) fn on_one_line(code: &str) -> String {
     code.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 

@@ -17,6 +17,7 @@ mod walk;
 
 pub use ast::SourceUnit;
 pub use draft::missing_since_draft;
+pub(crate) use lexical::on_one_line;
 pub(crate) use lexical::string_length;
 pub use lexical::without_comments_and_strings;
 pub use outline::outline;

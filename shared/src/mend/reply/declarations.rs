@@ -17,7 +17,7 @@ impl Reader<'_> {
     pub(super) fn parameter(&self, run: Tokens) -> Parameter {
         let code = self.code;
         let has = |word| code.outermost(run.clone()).any(|at| code.at(at) == word);
-        let is_attribute = |at| among(code.at(at), ATTRIBUTES) || among(code.at(at), LOCATIONS);
+        let is_attribute = |at| among(ATTRIBUTES, code.at(at)) || among(LOCATIONS, code.at(at));
         let first = run.clone().find(|at| !is_attribute(*at)).unwrap_or(run.start);
         let last = run.end.saturating_sub(1);
         let is_named = last > first && code.is_name(last) && !is_attribute(last);
@@ -43,7 +43,7 @@ impl Reader<'_> {
             code.inside(at + 2).filter(|_| code.is_name(at + 1) && code.at(at + 2) == "{")?;
         // If its brace is missing, the partner is the contract's.
         let mut first = inside.clone().take(MAX_DECLARATION_TOKENS);
-        let is_closed = !first.any(|at| among(code.at(at), "{ function"));
+        let is_closed = !first.any(|at| among("{ function", code.at(at)));
         is_closed.then(|| (code.at(at + 1).into(), inside))
     }
 
@@ -67,7 +67,7 @@ impl Reader<'_> {
     pub(super) fn signal(&mut self, at: usize) -> Option<usize> {
         let code = self.code;
         let end = code.inside(at + 2).filter(|_| code.is_name(at + 1))?.end + 1;
-        if code.at(at + 2) != "(" || !(among(code.at(end), "; anonymous") || code.starts_line(at)) {
+        if code.at(at + 2) != "(" || !(among("; anonymous", code.at(end)) || code.starts_line(at)) {
             return None;
         }
         let (name, parameters) = (code.at(at + 1).into(), self.parameters(at + 2));
@@ -84,15 +84,15 @@ impl Reader<'_> {
         let code = self.code;
         let reach = start..start + MAX_DECLARATION_TOKENS;
         let ends_head = |at: &usize| {
-            among(code.at(*at), "; = { }")
+            among("; = { }", code.at(*at))
                 || (*at > start && code.starts_line(*at) && code.before(*at) != "=>")
         };
         let head = start..code.outermost(reach.clone()).find(ends_head)?;
-        let end = code.outermost(head.end..reach.end).find(|at| among(code.at(*at), "; } ```"))?;
-        if !among(code.at(head.end), "; =") || code.at(end) != ";" {
+        let end = code.outermost(head.end..reach.end).find(|at| among("; } ```", code.at(*at)))?;
+        if !among("; =", code.at(head.end)) || code.at(end) != ";" {
             return None;
         }
-        let has = |words| code.outermost(head.clone()).any(|at| among(code.at(at), words));
+        let has = |words| code.outermost(head.clone()).any(|at| among(words, code.at(at)));
         let Parameter { name, type_name, .. } = self.parameter(head.clone());
         let found = Type::read(&type_name, &|name| self.types.contains(name));
         let is_type = found.is_built_in() || self.types.contains(found.name()) || has(ATTRIBUTES);

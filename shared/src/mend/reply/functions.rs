@@ -7,10 +7,10 @@ use crate::mend::code::{Code, among};
 pub(super) fn starts_function(code: &Code, at: usize) -> bool {
     match code.at(at) {
         "function" => code.is_name(at + 1) && code.at(at + 2) == "(",
-        "modifier" => code.is_name(at + 1) && among(code.at(at + 2), "( {"),
+        "modifier" => code.is_name(at + 1) && among("( {", code.at(at + 2)),
         "constructor" => code.at(at + 1) == "(",
         "receive" | "fallback" => {
-            code.at(at + 1) == "(" && among(code.at(code.next(at + 1)), "external payable public {")
+            code.at(at + 1) == "(" && among("external payable public {", code.at(code.next(at + 1)))
         }
         _ => false,
     }
@@ -19,7 +19,7 @@ pub(super) fn starts_function(code: &Code, at: usize) -> bool {
 impl Reader<'_> {
     pub(super) fn function(&mut self, start: usize) -> Option<usize> {
         let code = self.code;
-        let name = start + usize::from(among(code.at(start), "function modifier"));
+        let name = start + usize::from(among("function modifier", code.at(start)));
         let open = self.opening(name)?;
         let (body, end) = self.body(open);
         let mut written = self.header(name, open);

@@ -57,7 +57,7 @@ impl Reply {
 pub fn functions_in(text: &str) -> Reply {
     let text = normalize(text);
     let code = Code::new(&text);
-    let declares_type = |at: &usize| among(code.before(*at), "struct enum interface contract");
+    let declares_type = |at: &usize| among("struct enum interface contract", code.before(*at));
     let types = code.all().filter(declares_type).map(|at| code.at(at)).collect();
     let mut reader = Reader { code: &code, types, reply: Reply::default() };
     let mut at = 0;
@@ -80,11 +80,11 @@ impl Reader<'_> {
         match code.at(at) {
             _ if functions::starts_function(code, at) => self.function(at),
             "interface" | "library" if code.is_name(at + 1) => Some(code.next(self.opening(at)?)),
-            "contract" if among(code.at(at + 2), "is {") => self.contract(at),
+            "contract" if among("is {", code.at(at + 2)) => self.contract(at),
             "struct" => self.structure(at),
             "enum" => self.enumeration(at),
             "event" | "error" => self.signal(at),
-            _ if code.starts_line(at) || among(code.before(at), "; { }") => self.variable(at),
+            _ if code.starts_line(at) || among("; { }", code.before(at)) => self.variable(at),
             _ => None,
         }
     }
@@ -93,7 +93,7 @@ impl Reader<'_> {
     fn opening(&self, start: usize) -> Option<usize> {
         let code = self.code;
         let mut later = code.outermost(start + 1..start + MAX_DECLARATION_TOKENS);
-        let end = later.find(|at| among(code.at(*at), "{ } ; . ` ``` function contract"))?;
+        let end = later.find(|at| among("{ } ; . ` ``` function contract", code.at(*at)))?;
         (code.at(end) == "{").then_some(end)
     }
 

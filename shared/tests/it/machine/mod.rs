@@ -5,7 +5,7 @@ mod comparing;
 mod editing;
 mod exploring;
 mod oracle;
-mod random;
+pub mod random;
 mod reading;
 mod replies;
 mod writing;

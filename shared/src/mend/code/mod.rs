@@ -1,9 +1,13 @@
 //! Solidity that may not compile, as tokens with their brackets paired.
 
+mod phrases;
+
 use std::ops::Range;
 
 use crate::fsm::code::{comment_length, is_identifier, is_word_character};
+pub use crate::print::text::identifier::among;
 use crate::solidity::string_length;
+pub use phrases::{ARITHMETIC, ASSIGNMENTS, COMPARISONS};
 
 /// Longest first. Some are not Solidity, but models write them.
 const OPERATORS: &str =
@@ -14,11 +18,6 @@ const KEYWORDS: &str =
 
 /// A run of tokens, by index.
 pub type Tokens = Range<usize>;
-
-/// Whether `word` is in a list with spaces between its entries.
-pub fn among(word: &str, list: &str) -> bool {
-    list.split(' ').any(|entry| entry == word)
-}
 
 /// An index outside the code reads as an empty token, so that patterns need no bounds checks.
 pub struct Code<'a> {
@@ -88,7 +87,7 @@ impl<'a> Code<'a> {
     }
 
     pub fn is_name(&self, index: usize) -> bool {
-        is_identifier(self.at(index)) && !among(self.at(index), KEYWORDS)
+        is_identifier(self.at(index)) && !among(KEYWORDS, self.at(index))
     }
 
     pub fn is_string(&self, index: usize) -> bool {
@@ -101,7 +100,7 @@ impl<'a> Code<'a> {
 
     /// A name that is no member, and no label of an argument.
     pub fn is_reference(&self, index: usize) -> bool {
-        let is_label = among(self.before(index), "{ ,") && self.at(index + 1) == ":";
+        let is_label = among("{ ,", self.before(index)) && self.at(index + 1) == ":";
         self.is_name(index) && self.before(index) != "." && !is_label
     }
 
@@ -145,7 +144,7 @@ impl<'a> Code<'a> {
 
     /// The non-empty runs between outermost separators.
     pub fn split(&self, tokens: Tokens, separators: &str) -> Vec<Tokens> {
-        let ends = self.outermost(tokens.clone()).filter(|at| among(self.at(*at), separators));
+        let ends = self.outermost(tokens.clone()).filter(|at| among(separators, self.at(*at)));
         let mut start = tokens.start;
         let runs = ends.chain([tokens.end]).map(|end| std::mem::replace(&mut start, end + 1)..end);
         runs.filter(|run| !run.is_empty()).collect()
