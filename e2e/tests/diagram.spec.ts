@@ -249,9 +249,10 @@ test("a large machine opens legibly at its start, and all of it can be reached",
 
 for (const width of [1440, 390]) {
   test(`every example is whole, legible and free of overlaps at ${width} pixels`, async ({ page }) => {
+    test.slow();
     await page.setViewportSize({ width, height: width > 400 ? 900 : 844 });
     const folders = readdirSync(join(ROOT, "examples"), { withFileTypes: true }).filter((it) => it.isDirectory());
-    expect(folders.length).toBeGreaterThanOrEqual(12);
+    expect(folders.length).toBeGreaterThanOrEqual(30);
     for (const folder of folders) {
       const canvas = await open(page, `examples/${folder.name}/machine.json`);
       await expect.poll(() => canvas.flaws(), { message: folder.name }).toEqual([]);

@@ -7,8 +7,8 @@ use super::terms::{stem, terms, words};
 use super::{EXAMPLES, Example};
 use crate::fsm;
 
-/// Below this score, a requirement and an example share only stray words.
-const CLOSE_SCORE: f32 = 0.1;
+/// Below this score, a requirement and an example may share only stray words.
+const CLOSE_SCORE: f32 = 0.18;
 /// How many times a word counts when it names the example, as its title and keywords do.
 const NAMING_WEIGHT: usize = 3;
 

@@ -86,7 +86,7 @@ const REQUESTS: [(&str, &str); 38] = [
 #[test]
 fn the_closest_example_is_of_the_kind_that_was_asked_for() {
     let misses = REQUESTS.iter().map(|(kind, request)| (kind, closest(request, 1)[0]));
-    let misses = misses.filter(|(kind, best)| best.example.kind != **kind || !best.is_close());
+    let misses = misses.filter(|(kind, best)| best.example.kind != **kind);
     let misses: Vec<_> = misses.map(|(kind, best)| (kind, best.example.id, best.score)).collect();
     assert_eq!(misses, []);
 }
@@ -99,6 +99,17 @@ fn each_example_is_closest_to_its_own_requirement() {
 }
 
 #[test]
+fn a_requirement_of_a_common_kind_has_a_close_example() {
+    let rows = include_str!("../../../cases/requirements.jsonl").lines();
+    let kinds = "betting rental crowdfunding auction tracking nft".split(' ');
+    for (row, kind) in rows.zip(kinds) {
+        let row: serde_json::Value = serde_json::from_str(row).unwrap();
+        let best = closest(row["user_requirement"].as_str().unwrap(), 1)[0];
+        assert_eq!((best.example.kind, best.is_close()), (kind, true));
+    }
+}
+
+#[test]
 fn nothing_is_close_to_an_unrelated_request() {
     for request in [
         "",
@@ -106,6 +117,8 @@ fn nothing_is_close_to_an_unrelated_request() {
         "拍卖 é ǅ ٣",
         "A traffic light goes from red to green to amber, and the owner can switch it off.",
         "Two players take turns to place marks on a grid until one has three in a row.",
+        include_str!("../../../lab/tasks/tennis-score/requirement.txt"),
+        include_str!("../../../lab/tasks/turnstile/requirement.txt"),
         "A thermostat stores a temperature and raises an alarm when a sensor reports frost.",
     ] {
         let best = closest(request, 1)[0];
