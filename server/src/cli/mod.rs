@@ -10,6 +10,7 @@ pub mod progress;
 pub mod project;
 mod serve;
 pub mod snippet;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -36,6 +37,8 @@ enum Command {
     Export(export::Arguments),
     /// Compile a Solidity file or project and report Slither's findings
     Analyze(analyze::Arguments),
+    /// Run a contract, and check that it obeys its machine
+    Verify(verify::Arguments),
     /// Show each tool and its version, and what is missing
     Doctor(doctor::Arguments),
     /// Run the app and print its URL
@@ -70,6 +73,7 @@ async fn dispatch(command: Command) -> anyhow::Result<Outcome> {
         Command::Generate(arguments) => generate::run(arguments).await,
         Command::Check(arguments) => check::run(arguments),
         Command::Analyze(arguments) => analyze::run(arguments).await,
+        Command::Verify(arguments) => verify::run(arguments).await,
         Command::Doctor(arguments) => doctor::run(arguments).await,
         Command::Export(arguments) => export::run(arguments),
         Command::Serve(arguments) => serve::run(arguments).await,

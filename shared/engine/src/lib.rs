@@ -3,6 +3,8 @@
 //! revm is generic, so it is compiled in the crate that calls it. As a crate of its own it is
 //! compiled once, and optimised, however often `shared` changes.
 
+mod signature;
+mod trace;
 mod world;
 
 use std::cell::Cell;
@@ -14,6 +16,8 @@ use revm::handler::MainnetContext;
 use revm::primitives::hardfork::SpecId;
 use revm::primitives::{Address, Bytes, Log, TxKind, U256, keccak256};
 use revm::{ExecuteEvm, InspectEvm, MainBuilder, MainnetEvm};
+pub use signature::sign;
+pub use trace::{Changes, Comparison, Trace};
 pub use world::World;
 
 /// Hardhat's and Anvil's, so that a signature made there holds here.

@@ -5,11 +5,18 @@
 mod layout;
 mod matching;
 mod report;
+#[cfg(feature = "evm")]
+mod run;
+mod settings;
 mod subject;
+mod unchecked;
 
 pub use matching::{
     Corrections, Existence, MachineMatch, Matching, NameMatch, StateMatch, StateValue,
     StateVariable, Step, ValueKind,
 };
 pub use report::*;
+#[cfg(feature = "evm")]
+pub use run::*;
+pub use settings::{DEFAULT_MAX_CALLS, Progress, Settings, read_sequences};
 pub use subject::{Subject, VerifyError};

@@ -139,7 +139,9 @@ impl Report {
         let transitions = fsm.transitions().map(|(id, it)| {
             entry(Element::Transition(id), &fsm.states[id.state].name, &it.action, &it.target)
         });
-        Self { transitions: creations.chain(transitions).collect(), matching, ..Self::default() }
+        let transitions = creations.chain(transitions).collect();
+        let unchecked = super::unchecked::list(fsm, subject, &matching);
+        Self { transitions, unchecked, matching, ..Self::default() }
     }
 
     /// Whether no violation was found. Transitions may still be untested.

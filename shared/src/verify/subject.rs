@@ -31,6 +31,9 @@ pub struct Subject<'a> {
     /// Absent from compilers before 0.5.13.
     pub(super) layout: Option<Layout>,
     pub(super) program: Program<'a>,
+    /// The syntax tree of its file.
+    #[cfg(feature = "evm")]
+    pub(super) unit: Node<'a>,
     /// The contract's definition, then those of its bases.
     pub(super) lineage: Vec<Node<'a>>,
 }
@@ -51,7 +54,15 @@ impl<'a> Subject<'a> {
         let definition = Node(ast).list("nodes").find(|node| node.name() == contract.name);
         let lineage = definition.map(|node| program.lineage(node)).unwrap_or_default();
         let layout = artifacts.storage_layout.as_ref().and_then(|it| Layout::deserialize(it).ok());
-        Ok(Self { contract, artifacts, layout, program, lineage })
+        Ok(Self {
+            contract,
+            artifacts,
+            layout,
+            program,
+            #[cfg(feature = "evm")]
+            unit: Node(ast),
+            lineage,
+        })
     }
 
     /// The names by which it can be called, with `receive` and `fallback`.

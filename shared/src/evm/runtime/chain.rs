@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use alloy_dyn_abi::{DynSolType, DynSolValue};
-use alloy_primitives::{Address, U256, address, uint};
+use alloy_primitives::{Address, B256, U256, address, b256, uint};
 use engine::{DynInspector, GAS_LIMIT, Receipt, Transaction, World};
 
 use super::{Error, Function, NFT, Program, TOKEN, format_amount, reentry, tokens};
@@ -19,11 +19,18 @@ pub const ACCOUNTS: [Address; ACCOUNT_NAMES.len()] = [
     address!("0x90F79bf6EB2c4f870365E785982E1f101E93b906"),
     address!("0x15d34AAf54267DB7D7c367839AAf71A00a2C6A65"),
 ];
+const KEYS: [B256; ACCOUNTS.len()] = [
+    b256!("0xac0974bec39a17e36ba4a6b4d238ff944bacb478cbed5efcae784d7bf4f2ff80"),
+    b256!("0x59c6995e998f97a5a0044966f0945389dc9e86dae88c7a8412f4603b6b78690d"),
+    b256!("0x5de4111afa1a4b94908f83103eb1f1706367c2e68ca870fc3fb9a804cdab365a"),
+    b256!("0x7c852118294e51e653712a81e05800f419141751be58f605c371e15141b007a6"),
+    b256!("0x47e179ec197488593b187f80a00eb0da91f1b9d0b13f8733639f19c30a34926a"),
+];
 /// A million ether.
 pub const STARTING_ETHER: U256 = uint!(1_000_000_000_000_000_000_000_000_U256);
 /// The clock stops at the end of the year 9999.
 pub const MAX_TIME: u64 = 253_402_300_799;
-const SECONDS_PER_BLOCK: u64 = 12;
+pub const SECONDS_PER_BLOCK: u64 = 12;
 
 /// A clone is a snapshot: it shares everything, and copies only what it later changes.
 #[derive(Clone, Debug)]
@@ -39,6 +46,11 @@ pub struct Chain {
 pub struct Prepared {
     pub transaction: Transaction,
     pub reentry: Option<Transaction>,
+}
+
+/// The 65 bytes with which one of [`ACCOUNTS`] signs a digest.
+pub fn sign(account: usize, digest: B256) -> Option<Vec<u8>> {
+    engine::sign(*KEYS.get(account)?, digest)
 }
 
 static GENESIS: LazyLock<Chain> = LazyLock::new(|| {
@@ -82,7 +94,7 @@ impl Chain {
         next.contract = self.world.next_contract(self.sender(from)?);
         let transaction = next.transaction(&program.constructor, from, None, arguments, value)?;
         if *approve {
-            tokens::approve(&mut next.world, next.contract);
+            next.approve_tokens();
         }
         let receipt = next.world.send(&transaction, None);
         let outcome = next.outcome(program, &program.constructor, &receipt);
@@ -90,6 +102,11 @@ impl Chain {
             *self = next;
         }
         Ok(outcome)
+    }
+
+    /// Every account lets the contract move its test tokens.
+    pub fn approve_tokens(&mut self) {
+        tokens::approve(&mut self.world, self.contract);
     }
 
     pub fn step(&mut self, program: &Program, step: &Step) -> Result<Outcome, Error> {
@@ -171,7 +188,7 @@ impl Chain {
         self.parse_address(from).map_err(|why| Error(format!("The caller: {why}")))
     }
 
-    fn transaction(
+    pub(crate) fn transaction(
         &self,
         function: &Function,
         from: &str,

@@ -9,9 +9,10 @@ mod values;
 
 pub use alloy_dyn_abi::{DynSolType, DynSolValue};
 pub use alloy_primitives::{Address, B256, Bytes, I256, Log, U256, keccak256};
-pub use chain::{ACCOUNTS, Chain, MAX_TIME, Prepared, STARTING_ETHER};
+pub use chain::{ACCOUNTS, Chain, MAX_TIME, Prepared, SECONDS_PER_BLOCK, STARTING_ETHER, sign};
 pub use engine::{
-    CHAIN_ID, Context, DynInspector, GAS_LIMIT, Receipt, Status, Transaction, World, revm,
+    CHAIN_ID, Changes, Comparison, Context, DynInspector, GAS_LIMIT, Receipt, Status, Trace,
+    Transaction, World, revm,
 };
 pub use program::{Function, Program};
 pub use tokens::{NFT, TOKEN};

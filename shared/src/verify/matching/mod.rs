@@ -10,8 +10,10 @@ use serde::{Deserialize, Serialize};
 
 pub use self::corrections::Corrections;
 
+#[cfg(feature = "evm")]
+pub(super) use self::names::plain;
 pub use self::variables::{Existence, StateVariable, Step, ValueKind};
-use self::writes::Writes;
+pub(super) use self::writes::Writes;
 use super::{Subject, VerifyError};
 use crate::fsm::{Fsm, Machine};
 
