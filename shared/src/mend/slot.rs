@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::types::Type;
 use crate::fsm::{Element, Fsm, TransitionId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,15 +42,14 @@ impl Slot {
         }
         for (index, variable) in fsm.variables.iter().enumerate() {
             match &variable.initial_value {
-                Value::String(text) if variable.type_name != "string" => {
+                Value::String(text) if !is_text(&variable.type_name) => {
                     slots.push((Self::InitialValue(index), text))
                 }
                 _ => {}
             }
         }
-        slots.extend(
-            fsm.constants.iter().enumerate().map(|(at, it)| (Self::Constant(at), &it.value)),
-        );
+        let constants = fsm.constants.iter().enumerate().filter(|(_, it)| !is_text(&it.type_name));
+        slots.extend(constants.map(|(at, it)| (Self::Constant(at), &it.value)));
         slots.extend(fsm.items.iter().enumerate().map(|(at, it)| (Self::Key(at), &it.key.value)));
         if let Some(constructor) = &fsm.constructor {
             slots.push((Self::Constructor, &constructor.body));
@@ -131,6 +131,11 @@ impl Slot {
             Self::Constructor | Self::BaseCall(_) => "the constructor".into(),
         }
     }
+}
+
+/// The value of a string may be plain text.
+fn is_text(type_name: &str) -> bool {
+    Type::read(type_name, &|_| false).name() == "string"
 }
 
 /// The functions that have an event as their trigger.

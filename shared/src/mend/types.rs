@@ -9,7 +9,7 @@ pub use crate::print::text::identifier::is_elementary_type as is_elementary;
 pub const MAX_TYPE_TOKENS: usize = 64;
 pub const LOCATIONS: &str = "memory calldata storage";
 pub const ATTRIBUTES: &str = "public private internal external constant immutable indexed override";
-const FILLERS: &str = "( ) < > >> , : { } of from a an struct enum contract";
+const FILLERS: &str = "( ) < > >> , : { } of from a an struct enum contract static";
 const ARROWS: &str = "=> -> to";
 
 #[derive(Clone, Debug, PartialEq, Eq)]

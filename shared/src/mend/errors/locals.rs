@@ -85,6 +85,16 @@ pub fn initialiser(site: &Site) -> Option<Repair> {
     conversions::converted(site, value, from, to)
 }
 
+/// Neither the body nor an event that the printer emits could read it, and it could be stored.
+fn is_unused(site: &Site, local: &Local) -> bool {
+    let fsm = site.survey.fsm;
+    let mut logged = fsm.events.iter().flat_map(|event| &event.parameters);
+    later_uses(site, local).is_empty()
+        && !logged.any(|it| it.name == local.name || it.value.contains(&local.name))
+        && site.snippet.function().is_none_or(|function| !function.view)
+        && fsm.variables.iter().any(|variable| variable.name == local.name)
+}
+
 /// A local with the name of an earlier one, a named result, or a variable that it was meant to set.
 pub fn redeclared(site: &Site) -> Option<Repair> {
     let (code, snippet, local) = (site.code, site.snippet, declared(site)?);
@@ -96,35 +106,12 @@ pub fn redeclared(site: &Site) -> Option<Repair> {
     let hidden = match (earlier.next_back(), snippet.given.iter().find(|it| it.0 == name)) {
         (Some(first), _) if site.message.contains("already declared") => &first.of_type,
         (None, Some((_, given))) if is_result => given,
-        (None, Some(_)) => return repeated_reference(site, local),
         // A local that is read is a copy, and only one that is not can be a mistaken assignment.
-        (None, None)
-            if later_uses(site, local).is_empty()
-                && snippet.names.fsm.variables.iter().any(|it| it.name == name) =>
-        {
-            snippet.names.values.get(name)?
-        }
+        (None, None) if is_unused(site, local) => snippet.names.values.get(name)?,
         _ => return None,
     };
     let is_assigned = code.at(local.tokens.end) == "=" || code.reads(local.tokens.end, ", ) =");
     let is_loop_counter = is_in_tuple && code.at(local.tokens.end) == "=";
     (*hidden == local.of_type && is_assigned && !is_loop_counter)
         .then(|| snippet.replace(Duplicate, local.tokens.clone(), name))
-}
-
-/// `Order storage order = orders[id];`, which the printer has written already.
-fn repeated_reference(site: &Site, local: &Local) -> Option<Repair> {
-    let (code, end) = (site.code, local.tokens.end);
-    let mut items =
-        site.snippet.names.printed.names.machines.iter().filter_map(|it| it.item.as_ref());
-    let item = items.find(|it| it.reference == local.name)?;
-    let is_same = code.reads(
-        end - 2,
-        &format!("storage {} = {} [ {} ] ;", item.reference, item.collection, item.key),
-    );
-    let bytes = code.start_of(local.tokens.start)..code.start_of(end + 6);
-    let clause = format!("a second declaration of `{}` was removed", local.name);
-    is_same.then(|| {
-        site.snippet.replace_bytes(Duplicate, bytes, String::new()).saying(site.snippet, &clause)
-    })
 }

@@ -56,7 +56,9 @@ pub fn missing(site: &Site) -> Option<Repair> {
         return near_miss(member, members.iter().copied()).map(respell);
     }
     if let Some(fields) = names.structs.get(found.name()) {
-        let near = near_miss(member, fields.iter().map(|it| &*it.0));
+        let used = site.snippet.use_at(holder.start, site.tokens.end);
+        let suitable = fields.iter().filter(|(_, of_type)| names.fits(of_type, &used));
+        let near = near_miss(member, suitable.map(|it| &*it.0));
         return near.map(respell).or_else(|| new_field(site, found.name(), member));
     }
     let is_called = code.at(at + 1) == "(";

@@ -8,6 +8,7 @@ mod signatures;
 mod site;
 mod undeclared;
 
+use super::code::among;
 use super::repair::Repair;
 use super::survey::Survey;
 use crate::wire::{Analysis, CompilerMessage};
@@ -17,9 +18,53 @@ pub use site::Site;
 /// The errors that one round looks at. Each may cost a search of the whole machine.
 const MAX_ERRORS: usize = 256;
 
+/// The errors after which solc stops checking types.
+const FATAL: &str = "9862 9582 5704";
+
 pub fn repairs(survey: &Survey, analysis: &Analysis) -> Vec<Repair> {
     let errors = analysis.messages.iter().filter(|message| message.error).take(MAX_ERRORS);
-    errors.filter_map(|message| repair(survey, message)).collect()
+    let mut repairs: Vec<_> =
+        errors.clone().filter_map(|message| repair(survey, message)).collect();
+    if errors.into_iter().any(|error| among(FATAL, error.code.as_deref().unwrap_or_default())) {
+        repairs.extend(unreported(survey));
+    }
+    repairs
+}
+
+/// The repairs for the fatal errors that solc has not reached, which would cost a round each.
+fn unreported(survey: &Survey) -> Vec<Repair> {
+    let tokens =
+        survey.snippets.iter().flat_map(|it| it.code.outside_assembly().map(move |at| (it, at)));
+    let repairs = tokens.filter_map(|(snippet, at)| {
+        let (code, names) = (&snippet.code, &survey.names);
+        let holder = Some(at)
+            .filter(|at| among(". (", code.at(*at)))
+            .and_then(|at| code.operand_before(at))?;
+        let (found, member) = (snippet.type_of(holder.clone()), code.at(at + 1));
+        let site = |end| Site {
+            survey,
+            snippet,
+            code,
+            tokens: holder.start..end,
+            function: snippet.function,
+            message: "",
+        };
+        let members = names.enums.get(code.slice(holder.clone()));
+        match code.at(at) {
+            "(" if names.callables.contains_key(code.before(at)) || !found.is_built_in() => None,
+            "(" => members::called_value(&site(code.inside(at)?.end + 1)),
+            _ if found.name() == "address" && among("transfer send", member) => {
+                conversions::payee(&site(at + 2))
+            }
+            _ if names.field(&found, member).is_some()
+                || members.is_some_and(|it| it.contains(&member)) =>
+            {
+                None
+            }
+            _ => members::missing(&site(at + 2)),
+        }
+    });
+    repairs.take(MAX_ERRORS).collect()
 }
 
 fn repair(survey: &Survey, error: &CompilerMessage) -> Option<Repair> {

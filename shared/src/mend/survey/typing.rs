@@ -50,17 +50,17 @@ impl Snippet<'_> {
         } else if code.at(tokens.start) == "new" {
             Type::at(code, tokens.start + 1).map_or(Type::Unknown, |(found, _)| found)
         } else {
-            let (mut found, mut at) = self.first_type(tokens.start, depth);
+            let (mut found, mut at) = self.first_type(&tokens, depth);
             while at < tokens.end {
-                (found, at) = self.next_type(found, at);
+                (found, at) = self.next_type(found, at, tokens.end);
             }
             found
         }
     }
 
     /// The type that an operand starts with, and the token after that start.
-    fn first_type(&self, start: usize, depth: usize) -> (Type, usize) {
-        let (code, names) = (&self.code, &self.names);
+    fn first_type(&self, tokens: &Tokens, depth: usize) -> (Type, usize) {
+        let (code, names, start) = (&self.code, &self.names, tokens.start);
         let word = code.at(start);
         let after_call = |at| if code.at(at) == "(" { code.next(at) } else { at };
         let whole = code.operand_from(start).end;
@@ -81,7 +81,7 @@ impl Snippet<'_> {
             && let Some(found) = known(code.slice(start..start + 3))
         {
             (found, after_call(start + 3))
-        } else if code.at(start + 1) != "(" {
+        } else if code.at(start + 1) != "(" || tokens.len() == 1 {
             let value = self.local(word).or(names.values.get(word)).cloned();
             (
                 value
@@ -114,12 +114,12 @@ impl Snippet<'_> {
     }
 
     /// The type after the index, member or call at `at`, and the token after that.
-    fn next_type(&self, holder: Type, at: usize) -> (Type, usize) {
+    fn next_type(&self, holder: Type, at: usize, end: usize) -> (Type, usize) {
         let code = &self.code;
         let member = code.at(at + 1);
         match (code.at(at), holder) {
             ("[", Type::Mapping(_, value) | Type::Array(value, _)) => (*value, code.next(at)),
-            (".", _) if code.at(at + 2) == "(" => {
+            (".", _) if code.at(at + 2) == "(" && at + 2 < end => {
                 let sent = (member == "send").then(|| Type::named("bool"));
                 (known(member).or(sent).unwrap_or(Type::Unknown), code.next(at + 2))
             }

@@ -21,7 +21,7 @@ pub const RULES: &[Rule] = &[
 ];
 
 /// Tokens, and what replaces them unless the machine declares the first.
-const RENAMED: [(&str, &str); 16] = [
+const RENAMED: [(&str, &str); 17] = [
     ("now ( )", "block.timestamp"),
     ("now", "block.timestamp"),
     ("block . now", "block.timestamp"),
@@ -34,6 +34,7 @@ const RENAMED: [(&str, &str); 16] = [
     ("block . blockhash", "blockhash"),
     ("this . balance", "address(this).balance"),
     ("_msgSender ( )", "msg.sender"),
+    ("_msg . sender", "msg.sender"),
     ("_msgData ( )", "msg.data"),
     ("_setupRole", "_grantRole"),
     ("ECDSA . toEthSignedMessageHash", "MessageHashUtils.toEthSignedMessageHash"),
@@ -44,7 +45,9 @@ fn renamed(snippet: &Snippet, at: usize) -> Option<Repair> {
     let code = &snippet.code;
     let (old, new) = RENAMED.iter().find(|(old, _)| code.reads(at, old))?;
     let end = at + old.split(' ').count();
-    let is_inherited = old.starts_with("_msg") && !snippet.names.fsm.inherited_contracts.is_empty();
+    let is_inherited = old.starts_with("_msg")
+        && old.ends_with(')')
+        && !snippet.names.fsm.inherited_contracts.is_empty();
     let is_own =
         snippet.is_declared(code.at(at)) || (old.starts_with("this") && code.at(end) == "(");
     // Among other words it is prose, as in "from now on".
@@ -141,13 +144,16 @@ fn safe_math(snippet: &Snippet, dot: usize) -> Option<Repair> {
     let holder_type = snippet.type_of(holder.clone());
     // A result that is thrown away was meant as something else, such as an addition to a set.
     let is_statement = snippet.slot.is_body() && code.starts_statement(whole.start);
+    let is_foreign =
+        snippet.names.values.get(code.at(holder.start)).is_some_and(|it| !it.is_known());
+    let may_be_number =
+        holder_type == Type::Unknown && !is_foreign && !snippet.is_condition(&whole);
+    let is_number = holder_type.is_integer() || may_be_number;
     let (left, right) = match &arguments[..] {
         [left, right, ..] if code.slice(holder.clone()) == "SafeMath" => {
             (left.clone(), right.clone())
         }
-        [right] | [right, _] if holder_type.is_integer() || holder_type == Type::Unknown => {
-            (holder, right.clone())
-        }
+        [right] | [right, _] if is_number => (holder, right.clone()),
         _ => return None,
     };
     let new = format!("{} {operator} {}", code.as_operand(left), code.as_operand(right));

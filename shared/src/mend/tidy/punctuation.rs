@@ -8,8 +8,19 @@ use crate::mend::repair::{Repair, quoted};
 use crate::mend::survey::Snippet;
 use crate::mend::types::{LOCATIONS, Type, is_elementary};
 
-pub const RULES: &[Rule] =
-    &[operator, unit, unicode, revert, null, own_member, stray_semicolon, missing_semicolon];
+pub const RULES: &[Rule] = &[
+    operator,
+    unit,
+    unicode,
+    revert,
+    null,
+    own_member,
+    named_fields,
+    object,
+    membership,
+    stray_semicolon,
+    missing_semicolon,
+];
 
 fn operator(snippet: &Snippet, at: usize) -> Option<Repair> {
     let code = &snippet.code;
@@ -104,6 +115,37 @@ fn own_member(snippet: &Snippet, at: usize) -> Option<Repair> {
         is_own && snippet.names.values.contains_key(name) && snippet.local(name).is_none();
     (is_variable && !among("( .", code.at(at + 3)))
         .then(|| snippet.replace(Syntax, at..at + 3, name))
+}
+
+/// `Bid(size: 1)`.
+fn named_fields(snippet: &Snippet, at: usize) -> Option<Repair> {
+    let code = &snippet.code;
+    let is_labelled = code.is_name(at) && code.at(at + 1) == "(" && code.at(at + 3) == ":";
+    let inside = code.inside(at + 1).filter(|it| is_labelled && code.is_name(it.start))?;
+    Some(snippet.replace(Syntax, inside.clone(), format!("{{{}}}", code.slice(inside))))
+}
+
+/// `bid = {size: 1}`.
+fn object(snippet: &Snippet, at: usize) -> Option<Repair> {
+    let code = &snippet.code;
+    if code.before(at) != "=" || !code.opens_options(at) {
+        return None;
+    }
+    let (found, whole) =
+        (snippet.type_of(code.operand_before(at - 1)?), at..code.inside(at)?.end + 1);
+    let built = format!("{found}({})", code.slice(whole.clone()));
+    snippet.names.structs.contains_key(found.name()).then(|| snippet.replace(Syntax, whole, built))
+}
+
+/// `msg.sender in members`, where that maps to `bool`.
+fn membership(snippet: &Snippet, at: usize) -> Option<Repair> {
+    let code = &snippet.code;
+    let key = Some(at).filter(|at| code.at(*at) == "in").and_then(|at| code.operand_before(at))?;
+    let set = code.operand_from(at + 1);
+    let Type::Mapping(_, value) = snippet.type_of(set.clone()) else { return None };
+    let (whole, new) = (key.start..set.end, format!("{}[{}]", code.slice(set), code.slice(key)));
+    (value.name() == "bool" && snippet.is_condition(&whole))
+        .then(|| snippet.replace(Syntax, whole, new))
 }
 
 fn stray_semicolon(snippet: &Snippet, at: usize) -> Option<Repair> {

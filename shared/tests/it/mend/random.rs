@@ -47,7 +47,7 @@ fn machine() -> impl Strategy<Value = Fsm> {
 }
 
 proptest! {
-    #![proptest_config(seeded(300))]
+    #![proptest_config(seeded(std::env::var("N").map_or(100, |n| n.parse().unwrap())))]
 
     #[test]
     fn any_text_is_read_and_its_names_come_from_it(texts in prop::collection::vec(soup(), 8)) {

@@ -170,3 +170,11 @@ fn a_snippet_over_the_limit_is_left_alone() {
         assert_eq!(fsm.functions[0].body.as_ref().unwrap().starts_with("revert"), is_repaired);
     }
 }
+
+#[test]
+fn the_examples_need_no_repair() {
+    for example in shared::examples::EXAMPLES {
+        let mut fsm = shared::fsm::read(example.machine).fsm.unwrap();
+        assert_eq!(tidy(&mut fsm, None), [], "{}", example.id);
+    }
+}

@@ -130,7 +130,7 @@ fn shop() -> Fsm {
         "functions": [
             {"name": "list", "callers": ["admin"], "body": "seller = msg.sender;"},
             {"name": "pay", "parameters": [{"name": "id", "type": "uint256"}, {"name": "note", "type": "string"}],
-                "body": "Order storage order = orders[id];\norder.price = msg.value;\norder.seller.transfer(order.price);"}
+                "body": "order.price = msg.value;\norder.seller.transfer(order.price);"}
         ]
     }))
 }
@@ -154,9 +154,32 @@ fn guards_callers_deadlines_and_items_are_repaired_where_they_are_written() {
 fn what_a_person_wrote_stays_and_what_a_model_added_is_repaired() {
     let mut drawn = shop();
     drawn.functions[1].body = None;
-    let outcome = mended(shop(), Some(&drawn), compile);
+    let mut filled = shop();
+    filled.functions[1].body = Some("require(now > 0);".into());
+    let outcome = mended(filled, Some(&drawn), compile);
     assert_eq!((&outcome.fsm.states, &outcome.fsm.events), (&drawn.states, &drawn.events));
     assert_eq!(outcome.fsm.functions[0], drawn.functions[0]);
-    assert!(!outcome.fsm.functions[1].body.as_ref().unwrap().contains("Order storage"));
+    assert!(outcome.fsm.functions[1].body.as_ref().unwrap().contains("block.timestamp"));
     assert!(!outcome.analysis.compiles);
+}
+
+#[test]
+fn errors_that_solc_reports_one_at_a_time_take_one_round() {
+    let fsm = machine(
+        "uint total; function f(address a) public { a.transfer(1); require(a.send(total())); } \
+         function g(string s) public { total = s.length; msg.sender.transfer(1); }",
+    );
+    let printed = print(&fsm);
+    let (fsm, _) = mend(&fsm, &printed, &compile(&printed.source), None).unwrap();
+    assert!(compile(&print(&fsm).source).compiles);
+}
+
+#[test]
+fn an_example_that_compiles_is_left_unchanged() {
+    for example in shared::examples::EXAMPLES.iter().take(3) {
+        let fsm = shared::fsm::read(example.machine).fsm.unwrap();
+        let outcome = mended(fsm.clone(), None, analyze);
+        assert!(outcome.analysis.compiles, "{}", outcome.report());
+        assert_eq!((outcome.mends, outcome.fsm), (Vec::new(), fsm), "{}", example.id);
+    }
 }
