@@ -18,6 +18,7 @@ use serde::{Deserialize, Serialize};
 use crate::fsm::{Element, Fsm};
 use crate::print::Printed;
 use crate::wire::Analysis;
+pub use errors::MAX_ERRORS;
 use repair::Workshop;
 pub use reply::{Modifier, Reply, WrittenFunction, functions_in};
 pub use survey::MAX_SNIPPET_BYTES;

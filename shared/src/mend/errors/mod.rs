@@ -16,7 +16,7 @@ pub use locals::redeclared;
 pub use site::Site;
 
 /// The errors that one round looks at. Each may cost a search of the whole machine.
-const MAX_ERRORS: usize = 256;
+pub const MAX_ERRORS: usize = 256;
 
 /// The errors after which solc stops checking types.
 const FATAL: &str = "9862 9582 5704";

@@ -81,6 +81,7 @@ impl Snippet<'_> {
             fills: false,
             slot: self.slot,
         };
+        // Past so many steps the value stays unknown, so no type is inferred.
         while found.steps.len() < MAX_TYPE_TOKENS {
             let (member, arguments) = (code.at(at + 1), code.arguments(at + 2));
             match (code.at(at), member, arguments.as_deref()) {

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use serde_json::json;
 use shared::fsm::Fsm;
-use shared::mend::{functions_in, mend, tidy};
+use shared::mend::{MAX_ERRORS, functions_in, mend, tidy};
 use shared::print::{Role, print};
 use shared::text::Span;
 use shared::wire::{Analysis, CompilerMessage};
@@ -47,7 +47,7 @@ fn machine() -> impl Strategy<Value = Fsm> {
 }
 
 proptest! {
-    #![proptest_config(seeded(std::env::var("N").map_or(100, |n| n.parse().unwrap())))]
+    #![proptest_config(seeded(100))]
 
     #[test]
     fn any_text_is_read_and_its_names_come_from_it(texts in prop::collection::vec(soup(), 8)) {
@@ -81,5 +81,31 @@ proptest! {
             let analysis = Analysis { messages: errors.map(error).collect(), ..Analysis::default() };
             prop_assert!(mend(&fsm, &printed, &analysis, None).is_none_or(|(mended, _)| mended != fsm));
         }
+    }
+}
+
+#[test]
+fn deep_nests_are_passed_over() {
+    let nest = |open: &str, close: &str| format!("{}x{}", open.repeat(600), close.repeat(600));
+    let type_name = nest("mapping(uint => ", ")");
+    let body = format!("var a = {};\ny{} = 1;", nest("(", ")"), "[1]".repeat(600));
+    assert_eq!(functions_in(&format!("function f() {{ {body} }}")).functions.len(), 1);
+    let variables = json!([{"name": "x", "type": "bool"}, {"name": "y", "type": type_name}]);
+    let fsm = json!({"variables": variables, "functions": [{"name": "f", "body": body}]});
+    assert_eq!(tidy(&mut serde_json::from_value(fsm).unwrap(), None), []);
+}
+
+#[test]
+fn a_round_looks_at_so_many_errors() {
+    let fsm = json!({"functions": [{"name": "f", "view": true, "body": "x = 1;"}]});
+    let fsm: Fsm = serde_json::from_value(fsm).unwrap();
+    let printed = print(&fsm);
+    let span = printed.parts.iter().find(|part| part.role == Role::Body).map(|part| part.span);
+    let other = CompilerMessage { error: true, span, ..CompilerMessage::default() };
+    for (earlier, is_seen) in [(MAX_ERRORS - 1, true), (MAX_ERRORS, false)] {
+        let mut messages = vec![other.clone(); earlier];
+        messages.push(CompilerMessage { code: Some("8961".into()), ..other.clone() });
+        let analysis = Analysis { messages, ..Analysis::default() };
+        assert_eq!(mend(&fsm, &printed, &analysis, None).is_some(), is_seen);
     }
 }
