@@ -11,6 +11,7 @@ pub mod fsm;
 pub mod generation;
 pub mod mend;
 pub mod print;
+pub mod prove;
 pub mod score;
 pub mod solidity;
 pub mod text;

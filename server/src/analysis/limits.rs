@@ -12,6 +12,9 @@ pub const MAX_PROJECT_BYTES: usize = 4 << 20;
 pub const MAX_SYNTAX_DEPTH: usize = 400;
 const SOLC_TIMEOUT: Duration = Duration::from_secs(60);
 const SLITHER_TIMEOUT: Duration = Duration::from_secs(60);
+pub const PROOF_TIMEOUT: Duration = Duration::from_secs(30);
+/// One runs, and the others wait.
+pub const MAX_PROOFS: usize = 8;
 const WORKER_MEMORY_BYTES: u64 = 2 << 30;
 const MAX_PARALLEL_JOBS: usize = 4;
 
@@ -20,6 +23,8 @@ pub struct Limits {
     /// For all the attempts to compile one source.
     pub solc_time: Duration,
     pub slither_time: Duration,
+    /// For all the questions of one proof.
+    pub proof_time: Duration,
     pub solc_memory_bytes: u64,
     pub slither_memory_bytes: u64,
     /// Further analyses wait their turn, and their time starts then.
@@ -31,6 +36,7 @@ impl Default for Limits {
         Self {
             solc_time: SOLC_TIMEOUT,
             slither_time: SLITHER_TIMEOUT,
+            proof_time: PROOF_TIMEOUT,
             solc_memory_bytes: WORKER_MEMORY_BYTES,
             slither_memory_bytes: WORKER_MEMORY_BYTES,
             parallel_jobs: available_parallelism().map_or(1, NonZero::get).min(MAX_PARALLEL_JOBS),

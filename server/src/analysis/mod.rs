@@ -6,6 +6,7 @@ mod description;
 mod limits;
 mod pragma;
 mod project;
+mod proof;
 mod slither;
 mod solc;
 pub mod worker;
@@ -25,6 +26,7 @@ use self::compile::{Built, Checked, check};
 pub use self::limits::*;
 pub use self::pragma::COMPILERS;
 pub use self::project::{Project, Settings};
+pub use self::proof::ProofJob;
 use self::worker::{Fault, Launch, Pool};
 use crate::tools::{Report, ToolSet, Tools};
 
@@ -41,6 +43,8 @@ struct State {
     tools: Tools,
     limits: Limits,
     turns: Semaphore,
+    proof_places: Semaphore,
+    proof_turn: Semaphore,
     pools: OnceCell<Pools>,
 }
 
@@ -53,6 +57,7 @@ struct Work {
 struct Pools {
     solc: Pool,
     slither: Pool,
+    checker: Pool,
 }
 
 impl Analyzer {
@@ -62,8 +67,16 @@ impl Analyzer {
     }
 
     pub fn with_limits(tools: Tools, limits: Limits) -> Self {
-        let turns = Semaphore::new(limits.parallel_jobs);
-        Self(Arc::new(State { tools, limits, turns, pools: OnceCell::new() }))
+        let [turns, proof_places, proof_turn] =
+            [limits.parallel_jobs, MAX_PROOFS, 1].map(Semaphore::new);
+        Self(Arc::new(State {
+            tools,
+            limits,
+            turns,
+            proof_places,
+            proof_turn,
+            pools: OnceCell::new(),
+        }))
     }
 
     /// Installs the tools if need be, reporting each step, and has a worker of each kind ready.
@@ -212,7 +225,11 @@ impl Analyzer {
                 script("slither.py", SLITHER_WORKER)?,
                 limits.slither_memory_bytes.to_string().into(),
             ];
-            anyhow::Ok(Pools { solc: pool("node", solc), slither: pool("python", slither) })
+            anyhow::Ok(Pools {
+                checker: pool("node", solc.clone()),
+                solc: pool("node", solc),
+                slither: pool("python", slither),
+            })
         };
         let pools = pools.get_or_try_init(create).await;
         pools.map_err(|error| tool_failure(format!("The analysis tools are not ready: {error:#}")))

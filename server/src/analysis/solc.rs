@@ -7,6 +7,7 @@ use semver::Version;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
+use shared::prove::Remark;
 use shared::solidity::MAX_CONTRACT_BYTES;
 use shared::text::Span;
 use shared::wire::CompilerMessage;
@@ -50,7 +51,7 @@ pub struct Output {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Message {
+pub struct Message {
     severity: String,
     #[serde(rename = "type")]
     kind: String,
@@ -67,6 +68,7 @@ struct Location {
     file: String,
     start: i64,
     end: i64,
+    message: String,
 }
 
 impl Attempt<'_> {
@@ -159,6 +161,19 @@ impl Output {
 impl Message {
     fn is_error(&self) -> bool {
         self.severity == "error"
+    }
+
+    /// As the prover reads it. An error means that nothing was checked.
+    pub fn into_remark(self) -> Result<Remark, String> {
+        if self.is_error() {
+            return Err(self.message);
+        }
+        let details = self.secondary_source_locations.into_iter().map(|place| place.message + "\n");
+        Ok(Remark {
+            code: self.error_code.unwrap_or_default(),
+            start: self.source_location.as_ref().and_then(Location::span).map(|span| span.start),
+            details: details.collect(),
+        })
     }
 
     fn for_user(&self, project: &Project) -> Option<CompilerMessage> {

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, bail};
 use serde_json::{Value, json};
@@ -9,16 +10,16 @@ use shared::evm::Sequence;
 use shared::fsm::Fsm;
 use shared::text::{LineIndex, Span};
 use shared::verify::{
-    DEFAULT_MAX_CALLS, Matching, Report, Search, Settings, Status, Subject, read_sequences,
+    DEFAULT_MAX_CALLS, Matching, Proof, Report, Search, Settings, Status, Subject, read_sequences,
 };
-use shared::wire::Analysis;
+use shared::wire::{Analysis, ProofResult};
 
 use super::Outcome;
 use super::input::{MachineFile, read_text};
 use super::progress::Meter;
 use super::project::ProjectFlags;
 use super::snippet::{Level, Remark, display_name, inert, print_remarks, print_report};
-use crate::analysis::{Analyzer, Project};
+use crate::analysis::{Analyzer, Limits, PROOF_TIMEOUT, Project, ProofJob};
 use crate::tools::{ToolSet, Tools};
 
 #[derive(clap::Args)]
@@ -43,6 +44,13 @@ pub struct Arguments {
     /// Stop at the first violation
     #[arg(long)]
     first: bool,
+    /// Only search; do not try a proof
+    #[arg(long)]
+    no_proof: bool,
+    /// The longest that the proof may take
+    #[arg(long, value_name = "SECONDS", default_value_t = PROOF_TIMEOUT.as_secs())]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=86_400), conflicts_with = "no_proof")]
+    proof_time: u64,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -62,15 +70,30 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let path = if file.is_dir() { Path::new(&project.roots[0]) } else { file };
     let (tools, meter) = (Tools::locate()?, Meter::default());
     tools.ensure(ToolSet::Analysis, &|step| meter.say(step)).await?;
-    let mut analysis = Analyzer::new(tools).compile(&project).await?;
+    let proof_time = Duration::from_secs(arguments.proof_time);
+    let analyzer = Analyzer::with_limits(tools, Limits { proof_time, ..Limits::default() });
+    let mut analysis = analyzer.compile(&project).await?;
     flags.narrow(&mut analysis)?;
     check_compiles(&analysis, &project, path)?;
 
     let source = project.source();
     let subject = Subject::new(&analysis, source, &fsm.contract_name)?;
-    let report = Search::new(&fsm, &subject, &settings)?.finish()?;
-    let json = arguments.json.then(|| to_json(&report, source));
-    print_report(json, |out| print(out, &report, path, source))?;
+    let mut report = Search::new(&fsm, &subject, &settings)?.finish()?;
+    let mut proof = None;
+    if !arguments.no_proof && (report.obeys() || !arguments.first) {
+        let job = ProofJob {
+            fsm: fsm.clone(),
+            analysis: analysis.clone(),
+            source: source.to_owned(),
+            corrections: settings.corrections.clone(),
+            seek_counterexample: report.obeys(),
+        };
+        let result = analyzer.prove(job).await;
+        let result = result.unwrap_or_else(|failure| ProofResult::unknown(failure.message));
+        proof.insert(result).settle(&mut report, &fsm, &subject, &settings)?;
+    }
+    let json = arguments.json.then(|| to_json(&report, proof.as_ref(), source));
+    print_report(json, |out| print(out, &report, proof.as_ref(), path, source))?;
     Ok(if report.obeys() { Outcome::Fine } else { Outcome::Faults })
 }
 
@@ -111,7 +134,7 @@ fn print_error(message: &str, span: Option<Span>, path: &Path, text: &str) {
     anstream::eprintln!("{}", remark.render(path, text));
 }
 
-fn to_json(report: &Report, source: &str) -> Value {
+fn to_json(report: &Report, proof: Option<&ProofResult>, source: &str) -> Value {
     let (mut json, lines) = (json!(report), LineIndex::new(source));
     let transitions = report.transitions.iter().map(|it| ("transitions", it.span)).enumerate();
     let violations = report.violations.iter().map(|it| ("violations", it.span)).enumerate();
@@ -119,10 +142,18 @@ fn to_json(report: &Report, source: &str) -> Value {
         json[list][index]["line"] = json!(span.map(|span| lines.line_column(span.start).line));
     }
     json["obeys"] = json!(report.obeys());
+    json["proved"] = json!(proof.is_some_and(|proof| proof.proves(report)));
+    json["proof"] = json!(proof);
     json
 }
 
-fn print(out: &mut dyn Write, report: &Report, path: &Path, source: &str) -> io::Result<()> {
+fn print(
+    out: &mut dyn Write,
+    report: &Report,
+    proof: Option<&ProofResult>,
+    path: &Path,
+    source: &str,
+) -> io::Result<()> {
     let violations = report.violations.iter().map(|it| {
         (Level::ERROR, it.kind.code(), inert(&it.message), it.span, numbered(&it.sequence))
     });
@@ -144,6 +175,7 @@ fn print(out: &mut dyn Write, report: &Report, path: &Path, source: &str) -> io:
     let lines = LineIndex::new(source);
     for transition in &report.transitions {
         let status = match transition.status {
+            Status::Works if transition.proof == Proof::Proved => "proved",
             Status::Works => "works",
             Status::Broken => "broken",
             Status::Untested => "untested",
@@ -156,6 +188,9 @@ fn print(out: &mut dyn Write, report: &Report, path: &Path, source: &str) -> io:
     }
     for unchecked in &report.unchecked {
         writeln!(out, "not checked: {}", inert(&unchecked.message))?;
+    }
+    for reason in proof.iter().flat_map(|proof| &proof.unknown) {
+        writeln!(out, "not proved: {}", inert(reason))?;
     }
     writeln!(out, "{}: {}", display_name(path), report.summary())
 }

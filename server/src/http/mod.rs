@@ -17,7 +17,7 @@ use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
 use futures::StreamExt;
 use serde_json::{Value, json};
-use shared::wire::{Analysis, AnalysisRequest, ChatRequest, Status};
+use shared::wire::{Analysis, AnalysisRequest, ChatRequest, ProofRequest, ProofResult, Status};
 use tower_http::CompressionLevel;
 use tower_http::compression::CompressionLayer;
 
@@ -55,6 +55,7 @@ pub fn router(site: Site, models: Models, analyzer: Analyzer) -> Router {
         .with_state(models)
         .route("/api/analyze", post(analyze))
         .route("/api/compile", post(compile))
+        .route("/api/prove", post(prove))
         .with_state(analyzer)
         .route("/smartfsm.schema.json", get(schema))
         .route("/", files.clone())
@@ -93,6 +94,13 @@ async fn compile(
     body: JsonBody<AnalysisRequest>,
 ) -> Result<Json<Analysis>, ApiError> {
     Ok(Json(analyzer.compile(&Project::of_source(&body?.0.source)).await?))
+}
+
+async fn prove(
+    State(analyzer): State<Analyzer>,
+    body: JsonBody<ProofRequest>,
+) -> Result<Json<ProofResult>, ApiError> {
+    Ok(Json(analyzer.prove_source(body?.0).await?))
 }
 
 async fn schema() -> Json<Value> {

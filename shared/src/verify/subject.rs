@@ -30,12 +30,12 @@ pub struct Subject<'a> {
     pub artifacts: &'a Artifacts,
     /// Absent from compilers before 0.5.13.
     pub(super) layout: Option<Layout>,
-    pub(super) program: Program<'a>,
+    pub(crate) program: Program<'a>,
     /// The syntax tree of its file.
     #[cfg(feature = "evm")]
     pub(super) unit: Node<'a>,
     /// The contract's definition, then those of its bases.
-    pub(super) lineage: Vec<Node<'a>>,
+    pub(crate) lineage: Vec<Node<'a>>,
 }
 
 impl<'a> Subject<'a> {

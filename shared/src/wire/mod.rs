@@ -3,9 +3,11 @@
 mod analysis;
 mod chat;
 mod failure;
+mod proof;
 mod status;
 
 pub use analysis::*;
 pub use chat::*;
 pub use failure::*;
+pub use proof::*;
 pub use status::*;

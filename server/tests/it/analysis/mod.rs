@@ -6,6 +6,7 @@ mod findings;
 mod mending;
 mod outlines;
 mod projects;
+mod proofs;
 mod regressions;
 mod repairs;
 #[cfg(target_os = "linux")]
