@@ -17,6 +17,14 @@ fn the_result_goes_to_stdout_and_notes_to_stderr() {
 }
 
 #[test]
+fn solidity_is_printed_with_its_holes_named_on_stderr() {
+    let Finished { status, stdout, stderr } = run(&["export", "-", "--to", "solidity"], DOOR);
+    assert_eq!(status, 0);
+    assert!(stdout.contains("function close() external inState(State.Open)"), "{stdout}");
+    assert!(stderr.contains("hole: `close` has no body yet."), "{stderr}");
+}
+
+#[test]
 fn a_machine_with_errors_is_exported_with_a_note() {
     let finished = run(&["export", "cases/isolated-state.json", "--to", "dot"], "");
     assert_eq!(finished.status, 0);

@@ -5,4 +5,5 @@ mod chain;
 mod check;
 mod command;
 mod export;
+mod print;
 mod serving;

@@ -1,5 +1,6 @@
 //! The format and graph checks. docs/checks.md describes each rule.
 
+mod bodies;
 mod diagnostic;
 mod funds;
 mod graph;
@@ -85,6 +86,7 @@ fn check_at(fsm: &Fsm, places: &Places, rules: Rules) -> Vec<Diagnostic> {
     checker.check_reachability();
     checker.check_ambiguity();
     checker.check_unused_members();
+    checker.check_bodies();
     checker.check_stranded_funds();
     if rules == Rules::Paper {
         checker.check_cycle();

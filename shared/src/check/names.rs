@@ -21,6 +21,8 @@ impl Checker<'_> {
         let constants = self.fsm.constants.iter().map(|it| &it.name).collect();
         self.check_definition_names("struct", structs);
         self.check_definition_names("constant", constants);
+        self.check_definition_names("enum", self.fsm.enums.iter().map(|it| &it.name).collect());
+        self.check_definition_names("error", self.fsm.errors.iter().map(|it| &it.name).collect());
     }
 
     fn report_missing_name(&mut self, kind: Kind, index: usize) {

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::{Checker, Diagnostic};
 use crate::fsm::{Edit, Function, Kind};
+use crate::print::Wishes;
 
 /// The paper's keys cannot say that a function stands outside the lifecycle, but its name may.
 const STANDALONE_VERBS: [&str; 9] =
@@ -47,7 +48,15 @@ impl Checker<'_> {
         if functions.is_empty() || functions.iter().any(|function| function.body.is_none()) {
             return;
         }
+        let emitted = self.fsm.events.iter().flat_map(|event| &event.parameters);
+        let emitted = emitted.filter(|it| it.value.is_empty()).map(|it| it.name.clone());
+        let items =
+            self.fsm.items.iter().map(Wishes::of).flat_map(|it| [it.collection, it.counter]);
+        let printed: HashSet<_> = emitted.chain(items).collect();
         for (index, variable) in self.fsm.variables.iter().enumerate() {
+            if variable.type_name == "State" || printed.contains(&variable.name) {
+                continue;
+            }
             // One with a value may be there only to be read from outside, as a token's symbol is.
             if variable.initial_value.is_null() && !in_code.contains(variable.name.as_str()) {
                 let help = "use it in a `guard` or a `body`, or remove it";

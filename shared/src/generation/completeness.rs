@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::given::Given;
 use crate::fsm::Fsm;
+use crate::print::text::identifier::spelled;
 use crate::solidity::MAX_CONTRACT_BYTES;
 use crate::wire::{Body, Contract};
 
@@ -91,9 +92,10 @@ fn gap(contract: &Contract, Required { name, is_action, may_stay }: &Required) -
 /// A drawn name need not be an identifier: `open poll` is `openPoll`, and `réclamer` is `reclamer`.
 fn same_name(wanted: &str, identifier: &str) -> bool {
     let has_ascii = letters(wanted).any(|letter| letter.is_ascii());
-    has_ascii
+    let is_alike = has_ascii
         && letters(wanted).count() == letters(identifier).count()
-        && letters(wanted).zip(letters(identifier)).all(|(a, b)| a == b || !a.is_ascii())
+        && letters(wanted).zip(letters(identifier)).all(|(a, b)| a == b || !a.is_ascii());
+    is_alike || spelled(wanted, "action") == identifier
 }
 
 fn letters(name: &str) -> impl Iterator<Item = char> {

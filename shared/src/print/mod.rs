@@ -3,11 +3,14 @@
 mod plan;
 mod printed;
 mod retype;
+mod state_writes;
 pub(crate) mod text;
 mod write;
 
+pub(crate) use plan::Wishes;
 pub use printed::*;
 pub use retype::Retyped;
+pub(crate) use state_writes::StateWrites;
 
 use crate::fsm::Fsm;
 

@@ -7,4 +7,5 @@ mod exchange;
 mod generation;
 mod machine;
 mod mend;
+mod print;
 mod score;

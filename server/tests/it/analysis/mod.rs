@@ -20,8 +20,8 @@ use shared::wire::{Analysis, AnalysisRequest, Contract, Failure};
 use tokio::runtime::Runtime;
 
 /// Workers belong to the runtime that started them, so these tests share one.
-static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| Runtime::new().unwrap());
-static ANALYZER: LazyLock<Analyzer> = LazyLock::new(|| Analyzer::new(Tools::locate().unwrap()));
+pub static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| Runtime::new().unwrap());
+pub static ANALYZER: LazyLock<Analyzer> = LazyLock::new(|| Analyzer::new(Tools::locate().unwrap()));
 
 fn request(source: &str) -> AnalysisRequest {
     AnalysisRequest { source: source.into(), artifacts: false }
@@ -36,7 +36,7 @@ fn analyze(source: &str) -> Analysis {
 }
 
 #[track_caller]
-fn compiled(source: &str) -> Analysis {
+pub fn compiled(source: &str) -> Analysis {
     let analysis = analyze(source);
     assert!(analysis.compiles, "{:#?}\n{source}", analysis.messages);
     analysis
@@ -64,7 +64,7 @@ pub fn case(name: &str) -> String {
     std::fs::read_to_string(case_path(name)).unwrap()
 }
 
-fn detectors(analysis: &Analysis) -> Vec<&str> {
+pub fn detectors(analysis: &Analysis) -> Vec<&str> {
     let findings = analysis.findings().unwrap_or_else(|| panic!("{:?}", analysis.security));
     findings.iter().map(|finding| finding.detector.as_str()).collect()
 }

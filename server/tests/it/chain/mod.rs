@@ -7,7 +7,7 @@ use shared::evm::Program;
 
 use crate::analysis::with_artifacts;
 
-fn program(source: &str) -> Program {
+pub fn program(source: &str) -> Program {
     let analysis = with_artifacts(source);
     Program::new(analysis.main_contract(None).unwrap().artifacts.as_ref().unwrap()).unwrap()
 }

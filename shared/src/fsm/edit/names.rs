@@ -6,6 +6,7 @@ use super::{Created, EditError, at};
 use crate::fsm::{
     Element, Event, Fsm, Function, Item, Occurrence, Property, State, Variable, code,
 };
+use crate::print::Wishes;
 
 /// The kinds of thing that are declared by name. Each kind has names of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -161,7 +162,49 @@ impl Fsm {
             return Ok(());
         }
         self.redirect(kind, &old, name);
+        match kind {
+            Kind::Item => return self.rename_item_in_code(index, &old),
+            // An event's parameter that took the variable by its name now has to say so.
+            Kind::Variable => {
+                let emitted = self.events.iter_mut().flat_map(|event| &mut event.parameters);
+                let implied = emitted.filter(|it| it.name == old && it.value.is_empty());
+                let is_local = |it: &Function| it.parameters.iter().any(|it| it.name == old);
+                if !self.functions.iter().any(is_local) {
+                    implied.for_each(|parameter| parameter.value.clone_from(&old));
+                }
+            }
+            _ => {}
+        }
         self.rename_in_code(kind, &old, name)
+    }
+
+    /// The names that are printed for an item come from its own.
+    fn rename_item_in_code(&mut self, index: usize, old: &str) -> Result<(), EditError> {
+        let item = &self.items[index];
+        let [old, new] = [&Item { name: old.into(), ..item.clone() }, item].map(|item| {
+            let Wishes { name, enum_name, reference, collection, counter } = Wishes::of(item);
+            [name, enum_name, reference, collection, counter]
+        });
+        let declared: HashSet<_> = self.variables.iter().map(|it| it.name.clone()).collect();
+        for (old, new) in old.iter().zip(&new).filter(|(old, new)| old != new) {
+            if !declared.contains(old) {
+                self.rename_in_code(Kind::Item, old, new)?;
+            }
+        }
+        let lists =
+            (self.functions.iter_mut().flat_map(|it| [&mut it.parameters, &mut it.returns]))
+                .chain(self.events.iter_mut().map(|it| &mut it.parameters))
+                .chain(self.errors.iter_mut().map(|it| &mut it.parameters))
+                .chain(self.structs.iter_mut().map(|it| &mut it.fields))
+                .chain(self.items.iter_mut().map(|it| &mut it.fields));
+        let types = lists.flatten().map(|it| &mut it.type_name);
+        for type_name in types.chain(self.variables.iter_mut().map(|it| &mut it.type_name)) {
+            for (old, new) in old.iter().zip(&new).take(2) {
+                let places = code::references(type_name, old).into_iter().rev();
+                places.for_each(|place| type_name.replace_range(place, new));
+            }
+        }
+        Ok(())
     }
 
     /// Points every reference by name, outside Solidity code, at `new`.

@@ -149,12 +149,17 @@ impl<'a> Tokens<'a> {
         self.all().filter(|&index| self.is_declared(index)).map(|index| self.at(index))
     }
 
+    /// The token after the partner of the opening bracket at `index`.
+    pub fn after_brackets(&self, index: usize) -> Option<usize> {
+        Some((*self.closers.get(index)?)? + 1)
+    }
+
     /// Whether the word, or an element or member of it, is assigned to or deleted.
     pub fn is_written(&self, index: usize) -> bool {
         let mut next = index + 1;
         loop {
-            next = match (self.at(next), self.closers.get(next).copied().flatten()) {
-                ("[", Some(closer)) => closer + 1,
+            next = match (self.at(next), self.after_brackets(next)) {
+                ("[", Some(after)) => after,
                 (".", _) if among("push pop slot", self.at(next + 1)) => return true,
                 (".", _) => next + 2,
                 _ => break,

@@ -72,6 +72,7 @@ rules! {
     unreachable_state: checked(with(door(), "/states/-", json!({ "name": "Locked" })));
     shared_state: checked(with(market(), "/states/2/transitions/-", json!({ "trigger": "PAUSE", "target": "Paused", "action": "pause" })));
     ambiguous_transition: checked(sketch("A go B, A go C, B end C, B end C"));
+    body_writes_state: checked(with(with(with(market(), "/functions/0/body", json!("state = State.Open;")), "/functions/2/body", json!("delete orders[id];")), "/functions/3/body", json!("if (order.state == x) orders[id].state2 = 1; // order.state = 1")));
     unused_event: checked(with(door(), "/events/-", json!("Knocked")));
     unused_function: checked(with(door(), "/functions/-", json!({ "name": "knock" })));
     unused_variable: checked(with(with(sketch("A tick A"), "/functions/0/body", json!("n += 1; // spare")), "/variables", json!([{ "name": "n" }, { "name": "spare" }])));

@@ -15,12 +15,12 @@ use shared::fsm::{self, Element, Event, Fsm, Function, State, Transition, Transi
 
 const ESCROW: &str = include_str!("../../../../cases/escrow.json");
 
-fn escrow() -> Fsm {
+pub fn escrow() -> Fsm {
     parsed(ESCROW)
 }
 
 #[track_caller]
-fn parsed(text: &str) -> Fsm {
+pub fn parsed(text: &str) -> Fsm {
     let document = fsm::read(text);
     document.fsm.unwrap_or_else(|| panic!("{:?} in {text}", document.diagnostics))
 }
@@ -51,7 +51,7 @@ fn sketch(arrows: &str) -> Fsm {
 }
 
 /// The machine with the value at a JSON pointer set, or appended if the pointer ends in `-`.
-fn with(fsm: Fsm, pointer: &str, value: Value) -> Fsm {
+pub fn with(fsm: Fsm, pointer: &str, value: Value) -> Fsm {
     let mut json = serde_json::to_value(fsm).unwrap();
     let (parent, key) = pointer.rsplit_once('/').unwrap();
     match (json.pointer_mut(parent).unwrap(), key.parse::<usize>()) {
@@ -80,6 +80,6 @@ fn id(state: usize, index: usize) -> TransitionId {
     TransitionId { state, index }
 }
 
-fn arrow(state: usize, index: usize) -> Element {
+pub fn arrow(state: usize, index: usize) -> Element {
     Element::Transition(id(state, index))
 }
