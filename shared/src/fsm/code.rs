@@ -5,6 +5,7 @@ use std::ops::Range;
 use serde_json::Value;
 
 use super::Fsm;
+use crate::solidity::without_comments_and_strings;
 
 /// The length of the `//` or `/* */` comment that `text` starts with, less any line break.
 pub fn comment_length(text: &str) -> Option<usize> {
@@ -57,6 +58,8 @@ pub fn words(code: &str) -> impl Iterator<Item = Range<usize>> {
 
 /// Where `code` refers to a declaration called `name`, rather than to a member or a field's label.
 pub fn references(code: &str, name: &str) -> Vec<Range<usize>> {
+    // A comment before the word may end in a full stop.
+    let code = &without_comments_and_strings(code);
     let refers = |word: &Range<usize>| {
         let (before, after) = (code[..word.start].trim_end(), code[word.end..].trim_start());
         let is_label = before.ends_with(['{', ',']) && after.starts_with(':');

@@ -59,6 +59,7 @@ fn each_item_has_a_lifecycle_of_its_own_and_none_before_it_is_created() {
     market.expect("alice list hat 5", "ok id: 0 Opened(id: 0, seller: alice)");
     market.expect("alice list cap 6", "ok id: 1");
     market.expect("bob buy 0 $4", "failed ConditionNotMet");
+    market.expect("bob buy 0 $6", "failed exact price");
     market.chain.wait(DAY - 1);
     market.expect("bob buy 0 $5", "ok Bought()");
     market.expect("bob buy 0 $5", "failed WrongOrderState");

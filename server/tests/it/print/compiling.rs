@@ -45,11 +45,11 @@ fn five_hundred_random_typed_machines_compile_without_a_hole_or_a_warning() {
     let mut dice = Dice(5);
     let machines: Vec<_> = (0..500).map(|number| dice.typed_machine(number)).collect();
     let holes = machines.iter().flat_map(|fsm| print(fsm).holes).map(|hole| hole.message);
-    assert_eq!(holes.collect::<Vec<_>>(), [""; 0]);
+    let mut found: Vec<_> = holes.collect();
     // One contract's imports are in scope for its neighbours in the file, which they may hide.
     let imports = |fsm: &Fsm| print(fsm).source.contains("\nimport ");
     let (importing, plain): (Vec<_>, Vec<_>) = machines.into_iter().partition(imports);
-    let mut found: Vec<_> = plain.chunks(BATCH).flat_map(|it| complaints(it, |_| true)).collect();
+    found.extend(plain.chunks(BATCH).flat_map(|it| complaints(it, |_| true)));
     let matters = |it: &CompilerMessage| {
         it.code.as_deref() != Some("2519") && it.code.as_deref() != Some("5574")
     };

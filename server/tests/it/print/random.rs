@@ -121,7 +121,7 @@ impl Dice {
             "constructor": { "parameters": [{ "name": "span", "type": "uint256" }], "body": "ends = block.timestamp + span" },
         });
         let item = |(at, name): (usize, &&str)| {
-            let key = self.pick(&[("uint256", ""), ("uint32", ""), ("address", "msg.sender")]);
+            let key = self.pick(&[(["uint256", "uint32"][at], ""), ("address", "msg.sender")]);
             json!({
                 "name": name, "key": { "name": format!("key{at}"), "type": key.0, "value": key.1 },
                 "initialState": groups[at + 1][0], "action": self.pick(&actions), "trigger": self.pick(&events),

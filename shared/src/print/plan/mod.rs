@@ -7,6 +7,7 @@ pub mod libraries;
 pub mod lifecycle;
 mod naming;
 mod origins;
+mod renaming;
 pub mod types;
 mod usage;
 pub mod values;
@@ -14,8 +15,8 @@ pub mod values;
 use std::collections::{HashMap, HashSet};
 
 pub use completion::{completed, constructor_function};
-pub use naming::Alias;
 pub use origins::{Origin, Wishes, is_special};
+pub use renaming::Alias;
 
 use self::bases::Bases;
 use self::effects::Effects;

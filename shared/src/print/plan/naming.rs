@@ -5,23 +5,10 @@ use std::collections::HashSet;
 use super::libraries::LIBRARIES;
 use super::lifecycle::Lifecycle;
 use super::origins::Wishes;
-use super::types::{Class, Type};
-use super::usage::with_dependents;
 use super::{Origin, Plan};
-use crate::print::text::identifier::{Namespace, is_legal};
-use crate::print::text::tokens::Tokens;
+use crate::fsm::Variable;
+use crate::print::text::identifier::{Namespace, among};
 use crate::print::{ItemNames, MachineNames};
-
-/// What a snippet's word becomes, and where.
-#[derive(Clone)]
-pub enum Alias {
-    /// Wherever it is not called.
-    Value(String),
-    /// After this keyword.
-    After(&'static str, String),
-    /// Before a dot and one of these fields.
-    Owner(Vec<String>, String),
-}
 
 /// A name that is to be claimed, with the stem for one without letters; or one that is settled.
 enum Wish {
@@ -33,7 +20,7 @@ fn wish(name: &str, stem: &'static str, is_own: bool) -> Wish {
     if is_own { Wish::Claim(name.into(), stem) } else { Wish::Settled(name.into()) }
 }
 
-impl<'a> Plan<'a> {
+impl Plan<'_> {
     pub(super) fn name_everything(&mut self) {
         let fsm = self.fsm;
         self.reserve_imports();
@@ -72,7 +59,11 @@ impl<'a> Plan<'a> {
                     .iter()
                     .map(|it| wish(&it.name, "Event", !self.bases.has_event(&it.name))),
             )
-            .chain(fsm.errors.iter().map(|it| wish(&it.name, "Error", true)))
+            .chain(fsm.errors.iter().map(|it| {
+                // These two are the language's own.
+                let suffix = if among("Error Panic", &it.name) { "_" } else { "" };
+                wish(&format!("{}{suffix}", it.name), "Failure", true)
+            }))
             .collect();
         let mut names = self.claim(&wishes).into_iter();
         self.names.functions = names.by_ref().take(fsm.functions.len()).collect();
@@ -101,9 +92,7 @@ impl<'a> Plan<'a> {
     fn reserve_imports(&mut self) {
         let fsm = self.fsm;
         let own = fsm.structs.iter().map(|it| &it.name).chain(fsm.enums.iter().map(|it| &it.name));
-        let own = own
-            .chain(fsm.items.iter().map(|it| &it.name))
-            .chain(fsm.events.iter().map(|it| &it.name));
+        let own = own.chain(fsm.items.iter().map(|it| &it.name));
         let own: HashSet<_> = own.map(String::as_str).collect();
         let (names, members) = (&self.usage.names, &self.usage.members);
         let libraries = LIBRARIES.iter().filter(|library| {
@@ -157,17 +146,25 @@ impl<'a> Plan<'a> {
         };
         let item = &self.fsm.items[index];
         let wishes = Wishes::of(item);
-        let mut creators = self.fsm.functions.iter().filter(|it| it.name == item.action);
-        let is_keyed = creators
-            .next()
-            .is_none_or(|it| it.parameters.iter().any(|it| it.name == item.key.name));
-        let is_counted =
-            !is_keyed && item.key.value.trim().is_empty() && item.key.type_name.starts_with("uint");
-        let is_declared = self
-            .fsm
-            .variables
-            .iter()
-            .any(|it| it.name == wishes.counter && it.type_name.starts_with("uint"));
+        let (fsm, key) = (self.fsm, &item.key);
+        let creator = fsm.functions.iter().find(|it| it.name == item.action);
+        let is_keyed = creator.is_none_or(|it| it.parameters.iter().any(|it| it.name == key.name));
+        // An action that also moves an item has to be told which.
+        let mut moves = lifecycle.states.iter().flat_map(|&at| &fsm.states[at].transitions);
+        let is_counted = !is_keyed
+            && key.value.trim().is_empty()
+            && key.type_name.starts_with("uint")
+            && moves.all(|it| it.action != item.action);
+        let text = |written: &str| self.types.read(written).map(|it| it.text);
+        let is_it = |it: &Variable| {
+            it.name == wishes.counter && text(&it.type_name) == text(&key.type_name)
+        };
+        let is_declared = fsm.variables.iter().any(is_it)
+            && fsm
+                .functions
+                .iter()
+                .zip(&self.functions)
+                .all(|(it, origin)| it.name != wishes.counter || *origin == Origin::Implied);
         let counter = if is_counted { wishes.counter.as_str() } else { "" };
         vec![
             wish(&wishes.enum_name, "", true),
@@ -238,129 +235,5 @@ impl<'a> Plan<'a> {
         {
             self.hideable.remove(counter);
         }
-    }
-
-    fn note_renaming(&mut self, noun: &str, written: &str, printed: &str) {
-        if written != printed && !written.is_empty() {
-            self.notes.push(format!("The {noun} `{written}` is printed as `{printed}`."));
-        }
-    }
-
-    fn follow_renamings(&mut self) {
-        let (fsm, names) = (self.fsm, self.names.clone());
-        let mut follow = |noun: &str,
-                          written: Vec<&'a String>,
-                          printed: &[String],
-                          alias: Option<fn(String) -> Alias>| {
-            let mut seen = HashSet::new();
-            for (written, printed) in written.into_iter().zip(printed) {
-                self.note_renaming(noun, written, printed);
-                if let Some(alias) = alias
-                    .filter(|_| seen.insert(written) && written != printed && is_legal(written))
-                {
-                    self.aliases.entry(written).or_default().push(alias(printed.clone()));
-                }
-            }
-        };
-        let [value, emit, revert]: [fn(_) -> _; 3] =
-            [Alias::Value, |it| Alias::After("emit", it), |it| Alias::After("revert", it)];
-        follow(
-            "function",
-            fsm.functions.iter().map(|it| &it.name).collect(),
-            &names.functions,
-            None,
-        );
-        follow(
-            "variable",
-            fsm.variables.iter().map(|it| &it.name).collect(),
-            &names.variables,
-            Some(value),
-        );
-        follow(
-            "constant",
-            fsm.constants.iter().map(|it| &it.name).collect(),
-            &names.constants,
-            Some(value),
-        );
-        follow("struct", fsm.structs.iter().map(|it| &it.name).collect(), &names.structs, None);
-        follow("enum", fsm.enums.iter().map(|it| &it.name).collect(), &names.enums, None);
-        follow("event", fsm.events.iter().map(|it| &it.name).collect(), &names.events, Some(emit));
-        follow(
-            "error",
-            fsm.errors.iter().map(|it| &it.name).collect(),
-            &names.errors,
-            Some(revert),
-        );
-        for machine in &names.machines {
-            for (state, member) in machine.members.iter().filter_map(|(at, it)| Some(((*at)?, it)))
-            {
-                self.note_renaming("state", &fsm.states[state].name, member);
-            }
-            if let Some(item) = &machine.item {
-                self.note_renaming("item", &fsm.items[item.index].name, &item.struct_name);
-                self.note_renaming(
-                    "collection",
-                    &Wishes::of(&fsm.items[item.index]).collection,
-                    &item.collection,
-                );
-            }
-        }
-        // `owner` in a snippet means what the base's `owner()` returns.
-        for getter in self.bases.overridable().filter(|it| it.view && it.parameters.is_empty()) {
-            let call = || vec![Alias::Value(format!("{}()", getter.name))];
-            self.aliases.entry(&getter.name).or_insert_with(call);
-        }
-    }
-
-    fn declare_types(&mut self) {
-        let (fsm, names) = (self.fsm, &self.names);
-        let mut declared = Vec::new();
-        for (index, (written, printed)) in fsm.enums.iter().zip(&names.enums).enumerate() {
-            if !self.is_printed_anyway(index) {
-                let wishes: Vec<_> =
-                    written.members.iter().map(|it| (it.as_str(), "Member")).collect();
-                let members =
-                    written.members.iter().cloned().zip(Namespace::default().claim_all(&wishes));
-                self.enum_members.insert(printed.clone(), members.collect());
-                declared.push((written.name.as_str(), printed, Class::Value));
-            }
-        }
-        let mut records: Vec<_> = fsm
-            .structs
-            .iter()
-            .zip(&names.structs)
-            .map(|(it, name)| (it.name.as_str(), name, &it.fields))
-            .collect();
-        for machine in &names.machines {
-            let written =
-                |state: Option<usize>| state.map_or("None", |at| &fsm.states[at].name).to_owned();
-            let members = machine.members.iter().map(|(state, it)| (written(*state), it.clone()));
-            self.enum_members.insert(machine.enum_name.clone(), members.collect());
-            declared.push((&machine.enum_name, &machine.enum_name, Class::Value));
-            if let Some(names) = &machine.item {
-                let item = &fsm.items[names.index];
-                records.insert(0, (&item.name, &names.struct_name, &item.fields));
-            }
-        }
-        let mut holds = Vec::new();
-        for (name, _, fields) in &records {
-            for field in *fields {
-                holds.extend(Tokens::new(&field.type_name).names().map(|held| (*name, held)));
-            }
-        }
-        let stored = with_dependents(["mapping"], &holds);
-        let class = |name| if stored.contains(name) { Class::Stored } else { Class::Reference };
-        declared.extend(
-            records.iter().map(|&(written, printed, _)| (written, printed, class(written))),
-        );
-        for (written, printed, class) in declared {
-            for name in [written, printed].into_iter().filter(|it| !it.is_empty()) {
-                // An item called `string` must not take the place of the type.
-                if name == printed || self.types.read(name).is_none() {
-                    self.types.declared.entry(name.into()).or_insert(Type::new(printed, class));
-                }
-            }
-        }
-        self.types.constants = names.constants.iter().cloned().collect();
     }
 }

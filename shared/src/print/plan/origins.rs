@@ -76,7 +76,12 @@ impl Plan<'_> {
             let name = function.name.as_str();
             let is_free = self.steps[index].0.is_empty() && function.callers.is_empty();
             let overrides = !function.overrides.is_empty() && !self.bases.definers(name).is_empty();
-            let is_given = is_special(function)
+            let needs_key = |at: &usize| {
+                self.lifecycles[*at]
+                    .item
+                    .is_some_and(|it| fsm.items[it].key.value.trim().is_empty())
+            };
+            let is_given = (is_special(function) && !self.steps[index].0.keys().any(needs_key))
                 || overrides
                 || self.bases.overridable().any(|it| it.name == name);
             if constructor == Some(index)

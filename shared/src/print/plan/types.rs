@@ -2,8 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::Plan;
 use super::libraries::is_interface;
-use crate::print::text::identifier::{among, is_elementary_type};
+use super::usage::with_dependents;
+use crate::print::text::identifier::{Namespace, among, is_elementary_type};
 use crate::print::text::tokens::Tokens;
 
 /// Mappings inside one another.
@@ -38,6 +40,11 @@ impl Type {
             it if it.ends_with(']') || it == "array" => Self::new("uint256[]", Class::Reference),
             _ => Self::new("uint256", Class::Value),
         }
+    }
+
+    /// Whether a mapping can have it as its key.
+    pub fn is_key(&self) -> bool {
+        self.class == Class::Value || among("string bytes", &self.text)
     }
 
     pub fn is_integer(&self) -> bool {
@@ -126,9 +133,57 @@ impl Types {
     }
 }
 
-impl Type {
-    /// Whether a mapping can have it as its key.
-    pub fn is_key(&self) -> bool {
-        self.class == Class::Value || among("string bytes", &self.text)
+impl Plan<'_> {
+    pub(super) fn declare_types(&mut self) {
+        let (fsm, names) = (self.fsm, &self.names);
+        let mut declared = Vec::new();
+        for (index, (written, printed)) in fsm.enums.iter().zip(&names.enums).enumerate() {
+            if !self.is_printed_anyway(index) {
+                let wishes: Vec<_> =
+                    written.members.iter().map(|it| (it.as_str(), "Member")).collect();
+                let members =
+                    written.members.iter().cloned().zip(Namespace::default().claim_all(&wishes));
+                self.enum_members.insert(printed.clone(), members.collect());
+                declared.push((written.name.as_str(), printed, Class::Value));
+            }
+        }
+        let mut records: Vec<_> = fsm
+            .structs
+            .iter()
+            .zip(&names.structs)
+            .filter(|(it, _)| fsm.items.iter().all(|item| item.name != it.name))
+            .map(|(it, name)| (it.name.as_str(), name, &it.fields))
+            .collect();
+        for machine in &names.machines {
+            let written =
+                |state: Option<usize>| state.map_or("None", |at| &fsm.states[at].name).to_owned();
+            let members = machine.members.iter().map(|(state, it)| (written(*state), it.clone()));
+            self.enum_members.insert(machine.enum_name.clone(), members.collect());
+            declared.push((&machine.enum_name, &machine.enum_name, Class::Value));
+            if let Some(names) = &machine.item {
+                let item = &fsm.items[names.index];
+                records.insert(0, (&item.name, &names.struct_name, &item.fields));
+            }
+        }
+        let mut holds = Vec::new();
+        for (name, _, fields) in &records {
+            for field in *fields {
+                holds.extend(Tokens::new(&field.type_name).names().map(|held| (*name, held)));
+            }
+        }
+        let stored = with_dependents(["mapping"], &holds);
+        let class = |name| if stored.contains(name) { Class::Stored } else { Class::Reference };
+        declared.extend(
+            records.iter().map(|&(written, printed, _)| (written, printed, class(written))),
+        );
+        for (written, printed, class) in declared {
+            for name in [written, printed].into_iter().filter(|it| !it.is_empty()) {
+                // An item called `string` must not take the place of the type.
+                if name == printed || self.types.read(name).is_none() {
+                    self.types.declared.entry(name.into()).or_insert(Type::new(printed, class));
+                }
+            }
+        }
+        self.types.constants = names.constants.iter().cloned().collect();
     }
 }

@@ -140,7 +140,13 @@ fn fitted(code: String, type_: &Type) -> Option<String> {
     let tokens = Tokens::new(&code);
     let is_literal = tokens.names().all(|word| among(UNITS, word) || among("true false", word));
     let digits = code.strip_prefix("0x").filter(|it| it.bytes().all(|it| it.is_ascii_hexdigit()));
-    if name.starts_with("address") || is_library(name) {
+    let is_address = name.starts_with("address") || is_library(name);
+    if (code == "msg.sender" && !is_address)
+        || (code.starts_with("block.timestamp") && name != "uint256")
+    {
+        return None;
+    }
+    if is_address {
         let address = match digits {
             // solc wants a checksum, which digits of one case do not carry.
             Some(digits)
@@ -160,9 +166,9 @@ fn fitted(code: String, type_: &Type) -> Option<String> {
     let fits = if !is_literal {
         type_.class != Class::Stored
     } else if type_.is_integer() {
-        let bits: u32 = name.trim_start_matches(char::is_alphabetic).parse().unwrap_or(256);
-        let bits = bits - u32::from(name.starts_with('i'));
-        let is_too_large = code.parse::<u128>().is_ok_and(|it| bits < 128 && it >> bits > 0);
+        let bits: i32 = name.trim_start_matches(char::is_alphabetic).parse().unwrap_or(256);
+        let bits = bits - i32::from(name.starts_with('i'));
+        let is_too_large = magnitude(&code).is_some_and(|it| it > 2f64.powi(bits) - 1.0);
         let is_fraction = code.contains('.') && !code.contains(char::is_alphabetic);
         let is_negative = code.starts_with('-') && name.starts_with('u');
         is_number(&code.as_str().into()) && !(is_too_large || is_fraction || is_negative)
@@ -174,6 +180,16 @@ fn fitted(code: String, type_: &Type) -> Option<String> {
         name == "bool" && among("true false", &code)
     };
     fits.then_some(code)
+}
+
+/// Roughly the value of a product such as `5 * 10 ** 18` or `2 ether`.
+fn magnitude(code: &str) -> Option<f64> {
+    let code = code.replace("**", "^").replace("ether", "* 1e18").replace([' ', '_'], "");
+    let power = |factor: &str| {
+        let (base, exponent) = factor.split_once('^').unwrap_or((factor, "1"));
+        Some(base.parse::<f64>().ok()?.powi(exponent.parse().ok()?))
+    };
+    code.split('*').map(power).product()
 }
 
 impl Type {

@@ -1,6 +1,6 @@
 //! A function's body, and the events that are emitted among its statements.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
 use super::Writer;
@@ -36,14 +36,15 @@ impl<'a> Writer<'a> {
         let locals: HashSet<_> =
             tokens.statements().into_iter().flat_map(|it| declared_by(&tokens, it)).collect();
         let (mut emits, mut used) = (Emits::new(), HashSet::new());
+        let mut makers: BTreeMap<&str, Vec<Element>> = BTreeMap::new();
         for choice in steps.values().flat_map(|step| step.moves()) {
-            let Some(&index) = self.events.get(choice.trigger) else { continue };
+            makers.entry(choice.trigger).or_default().extend(&choice.elements);
+        }
+        for (trigger, makers) in makers {
+            let Some(&index) = self.events.get(trigger) else { continue };
             let (event, name) = (&plan.fsm.events[index], &plan.names.events[index]);
             // A base emits its own events.
-            if emits.contains_key(choice.trigger)
-                || emitted.contains(name.as_str())
-                || plan.bases.has_event(name)
-            {
+            if emitted.contains(name.as_str()) || plan.bases.has_event(name) {
                 continue;
             }
             let (element, mut values) = (self.declared(Element::Event(index)), Vec::new());
@@ -55,15 +56,8 @@ impl<'a> Writer<'a> {
             }
             let emit = code!["emit ", name, "(", Code::list(values.clone(), name.len() + 14), ");"];
             let emit = if values.len() == event.parameters.len() { emit } else { Code::default() };
-            let makers = steps
-                .values()
-                .flat_map(|step| step.moves())
-                .filter(|it| it.trigger == choice.trigger);
-            let elements: Vec<_> = [element]
-                .into_iter()
-                .chain(makers.flat_map(|it| it.elements.iter().copied()))
-                .collect();
-            emits.insert(choice.trigger, emit.shared_part(&elements, Role::Emit));
+            let elements = [vec![element], makers].concat();
+            emits.insert(trigger, emit.shared_part(&elements, Role::Emit));
         }
         emits.retain(|_, emit| !emit.is_empty());
         (emits, used)

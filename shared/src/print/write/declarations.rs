@@ -7,10 +7,13 @@ use crate::fsm::{Element, Function, Parameter};
 use crate::print::plan::types::{Class, Type};
 use crate::print::text::code::{Code, code};
 use crate::print::text::identifier::Namespace;
+use crate::print::text::tokens::Tokens;
 use crate::print::{HoleKind, NameKind, Role};
 
 /// The EVM's limit for one event.
 const MAX_INDEXED: usize = 3;
+/// Solidity's limit for one enum.
+const MAX_MEMBERS: usize = 256;
 
 impl Writer<'_> {
     pub(super) fn types(&mut self) -> Code {
@@ -63,6 +66,11 @@ impl Writer<'_> {
     /// A member may stand for a state.
     fn enumeration(&mut self, name: &str, members: &[(Option<usize>, String)]) -> Code {
         let names: Vec<_> = members.iter().map(|(_, name)| name.as_str()).collect();
+        if members.len() > MAX_MEMBERS {
+            let message =
+                format!("`{name}` has more than the {MAX_MEMBERS} members that Solidity allows.");
+            self.hole(Element::Contract, HoleKind::Type, message);
+        }
         self.list(name, NameKind::Enum, format!("{{ {} }}", names.join(", ")));
         let members = members.iter().map(|(state, name)| match state {
             Some(state) => Code::from(name).part(Element::State(*state), Role::Declaration),
@@ -89,11 +97,12 @@ impl Writer<'_> {
         suits: fn(&Type) -> bool,
         mut indexes: usize,
     ) -> Vec<String> {
-        let types = &self.plan.types.declared;
         let wishes: Vec<_> = list.iter().map(|it| (it.name.as_str(), "value")).collect();
         let mut namespace = Namespace::default();
-        // A field with the name of a type would hide it from its neighbours.
-        for name in list.iter().map(|it| &it.name).filter(|it| types.contains_key(*it)) {
+        // A field must not hide a type that its neighbours have.
+        for name in
+            list.iter().flat_map(|it| Tokens::new(&it.type_name).names().collect::<Vec<_>>())
+        {
             namespace.take(name);
         }
         let names = namespace.claim_all(&wishes);

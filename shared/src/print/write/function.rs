@@ -28,6 +28,7 @@ impl<'a> Writer<'a> {
         let element = Some(Element::Function(index)).filter(|it| plan.written.contains(*it));
         let element = element.or(first_move).unwrap_or(Element::Contract);
         let inherited = plan.bases.inherited(written).filter(|_| origin == Origin::Given);
+        let is_special = origin == Origin::Given && is_special(written);
         let function = self.settled(element, written, inherited, steps);
         for (element, state) in undefined {
             let message = format!("`{state}` is not a state that `{name}` can use here.");
@@ -35,7 +36,6 @@ impl<'a> Writer<'a> {
         }
 
         let mut frame = Frame::new(plan, element, written.body.as_deref().unwrap_or_default());
-        let is_special = origin == Origin::Given && is_special(&function);
         let (place, visibility) =
             match inherited.is_some() || plan.usage.called.contains(name.as_str()) {
                 _ if is_special => (Place::External, "external"),
@@ -152,7 +152,9 @@ impl<'a> Writer<'a> {
         if let Some(base) = inherited {
             let named = |(at, parameter): (usize, &Parameter)| {
                 let own = written.parameters.get(at).map(|it| &it.name).filter(|it| !it.is_empty());
-                Parameter { name: own.unwrap_or(&parameter.name).clone(), ..parameter.clone() }
+                let hides = self.plan.namespace.has(&parameter.name) && written.body.is_none();
+                let inherited = parameter.name.clone() + if hides { "_" } else { "" };
+                Parameter { name: own.cloned().unwrap_or(inherited), ..parameter.clone() }
             };
             function.parameters = base.parameters.iter().enumerate().map(named).collect();
             function.returns.resize(base.returns.len(), Parameter::default());

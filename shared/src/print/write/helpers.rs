@@ -1,22 +1,26 @@
 //! The errors and modifiers that are declared only once some function needs them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::Writer;
+use crate::fsm::Transition;
 use crate::print::NameKind;
-use crate::print::plan::Plan;
+use crate::print::plan::{Plan, Wishes};
 use crate::print::text::code::{Code, code};
-use crate::print::text::identifier::Namespace;
+use crate::print::text::identifier::{Namespace, spelled};
 use crate::print::text::prose::string_literal;
 
 pub const UNAUTHORIZED: &str = "Unauthorized";
 pub const TOO_EARLY: &str = "TooEarly";
 pub const TOO_LATE: &str = "TooLate";
-pub const NOT_MET: &str = "ConditionNotMet";
+/// Characters of a condition in an error. Each one adds to the deployed code.
+const MAX_CONDITION_LENGTH: usize = 96;
 
 #[derive(Default)]
 pub struct Helpers {
     namespace: Namespace,
+    /// Every name that a local may have, and that would hide a helper.
+    locals: HashSet<String>,
     /// The name that each helper got, by what it is for.
     names: HashMap<String, String>,
     pub errors: Vec<Code>,
@@ -27,7 +31,9 @@ pub struct Helpers {
 
 impl Helpers {
     pub fn new(plan: &Plan) -> Self {
-        Self { namespace: plan.namespace.clone(), ..Self::default() }
+        let references = plan.fsm.items.iter().map(|item| Wishes::of(item).reference);
+        let locals = plan.usage.locals.iter().map(|it| spelled(it, "value")).chain(references);
+        Self { namespace: plan.namespace.clone(), locals: locals.collect(), ..Self::default() }
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -70,8 +76,10 @@ impl Writer<'_> {
         if let Some(name) = self.helpers.names.get(purpose) {
             return (name.clone(), false);
         }
-        let is_hidden = |name: &str| self.plan.usage.locals.contains(name);
-        let name = self.helpers.namespace.claim_unless(wish, "", is_hidden);
+        // A local that has to give way gets an underscore, so a helper gets a number.
+        let Helpers { namespace, locals, .. } = &mut self.helpers;
+        let mut names = [wish.to_owned()].into_iter().chain((2..).map(|it| format!("{wish}{it}")));
+        let name = names.find(|it| !locals.contains(it) && namespace.take(it)).unwrap_or_default();
         self.helpers.names.insert(purpose.into(), name.clone());
         (name, true)
     }
@@ -100,9 +108,28 @@ impl Writer<'_> {
         }
     }
 
+    /// The first message among the transitions, or else an error that says what they ask for.
+    pub(super) fn refusal(&mut self, transitions: &[&Transition]) -> Reason {
+        if let Some(transition) = transitions.iter().find(|it| !it.message.is_empty()) {
+            return self.reason(&transition.message, "");
+        }
+        let conditions = transitions.iter().filter_map(|it| {
+            let texts = [&it.condition, &it.guard].map(|text| text.trim());
+            texts.into_iter().find(|text| !text.is_empty() && *text != "true")
+        });
+        let mut text = Some(conditions.collect::<Vec<_>>().join("; or "))
+            .filter(|it| !it.is_empty())
+            .unwrap_or_else(|| "the right time".into());
+        if let Some((end, _)) = text.char_indices().nth(MAX_CONDITION_LENGTH) {
+            text.replace_range(end.., "...");
+        }
+        let error = self.error("ConditionNotMet", "string condition");
+        Reason::Error(code![error, "(", string_literal(&text), ")"])
+    }
+
     /// Bodies may use the printer's errors too.
     pub(super) fn declare_mentioned_errors(&mut self) {
-        for error in [UNAUTHORIZED, TOO_EARLY, TOO_LATE, NOT_MET] {
+        for error in [UNAUTHORIZED, TOO_EARLY, TOO_LATE] {
             if self.plan.usage.called.contains(error) && !self.plan.namespace.has(error) {
                 self.error(error, "");
             }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::Writer;
 use super::access::Subject;
 use super::frame::{COMPARING, Frame, operand};
-use super::helpers::{NOT_MET, TOO_EARLY, TOO_LATE};
+use super::helpers::{TOO_EARLY, TOO_LATE};
 use crate::fsm::{Element, Transition};
 use crate::print::plan::lifecycle::{Case, Move, Step, Steps};
 use crate::print::text::code::{Code, code};
@@ -124,8 +124,10 @@ impl<'a> Writer<'a> {
                     }
                 });
             let statements = match case.moves.as_slice() {
-                [only] => Code::lines([self.requirements_of(frame, only), outcome.of(only)])
-                    .shared_part(&only.elements, Role::Move),
+                [only] => {
+                    or_remark(Code::lines([self.requirements_of(frame, only), outcome.of(only)]))
+                        .shared_part(&only.elements, Role::Move)
+                }
                 _ => self.choice(frame, case, outcome),
             };
             branches.push((test, statements));
@@ -152,14 +154,13 @@ impl<'a> Writer<'a> {
             let test =
                 Some(Code::join(tests.into_iter().flatten(), " && ")).filter(|it| !it.is_empty());
             let is_last = test.is_none();
-            branches.push((test, outcome.of(choice).shared_part(elements, Role::Move)));
+            branches.push((test, or_remark(outcome.of(choice)).shared_part(elements, Role::Move)));
             if is_last {
                 return chain(branches);
             }
         }
-        let mut messages =
-            case.moves.iter().filter_map(|it| it.transition).map(|it| it.message.as_str());
-        let reason = self.reason(messages.find(|it| !it.is_empty()).unwrap_or_default(), NOT_MET);
+        let transitions: Vec<_> = case.moves.iter().filter_map(|it| it.transition).collect();
+        let reason = self.refusal(&transitions);
         branches.push((None, reason.revert()));
         chain(branches)
     }
@@ -177,7 +178,7 @@ impl<'a> Writer<'a> {
             deadline(before, ">= ", Role::Before, TOO_LATE),
         ];
         let guard = guard.map(|guard| {
-            let reason = self.reason(message, NOT_MET);
+            let reason = self.refusal(only.transition.as_slice());
             // The same test, and one that Slither does not take for a dangerous strict equality.
             match inequality(&guard) {
                 Some(unequal) => {
@@ -198,12 +199,7 @@ impl<'a> Writer<'a> {
         for &element in choice.elements.iter().filter(|_| is_untyped) {
             if let Element::Transition(id) = element
                 && let Some(Transition { condition, .. }) = fsm.transition(id)
-                && !among(
-                    TRIVIAL,
-                    &condition
-                        .to_lowercase()
-                        .replace(|it: char| it.is_whitespace() || it == '.', ""),
-                )
+                && !is_trivial(condition)
             {
                 self.hole(
                     element,
@@ -257,6 +253,22 @@ fn remember_trigger<'a>(
         branches.push(code![format!("if ({taken} == {number}) "), emit.clone()]);
     }
     moves.emits.push(Code::lines(branches));
+}
+
+fn is_trivial(condition: &str) -> bool {
+    among(
+        TRIVIAL,
+        &condition.to_lowercase().replace(|it: char| it.is_whitespace() || it == '.', ""),
+    )
+}
+
+/// An empty branch would look like a mistake.
+fn or_remark(statements: Code) -> Code {
+    if statements.is_empty() {
+        "// Allowed, and the state stays as it is.".into()
+    } else {
+        statements
+    }
 }
 
 /// `if`, `else if` and `else`. A branch with no test is the last.

@@ -140,6 +140,23 @@ fn renaming_changes_only_the_names_in_the_contract() {
     }
 }
 
+#[test]
+fn limits_are_met_with_a_hole_or_a_cut() {
+    let states: Vec<_> = (0..257).map(|at| json!({ "name": format!("S{at}") })).collect();
+    let holes = |states: &[_]| {
+        print(&parsed(&json!({ "initialState": "S0", "states": states }).to_string())).holes
+    };
+    assert_eq!(holes(&states[..256]), []);
+    assert!(holes(&states)[0].message.contains("256 members"));
+
+    let nested = |depth| json!("mapping(bool => ".repeat(depth) + "bool" + &")".repeat(depth));
+    let holes = |depth| print(&with(market(), "/variables/2/type", nested(depth))).holes.len();
+    assert_eq!([16, 17, 50_000].map(holes), [0, 1, 1]);
+
+    let long = print(&with(market(), "/states/2/transitions/0/condition", json!("é".repeat(97))));
+    assert!(long.source.contains(&format!("ConditionNotMet(unicode\"{}...\")", "é".repeat(96))));
+}
+
 const SLOTS: [&str; 14] = [
     "/functions/2/body",
     "/functions/4/callers/0",
