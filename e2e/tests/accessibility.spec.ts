@@ -57,6 +57,26 @@ for (const viewport of [{ width: 1440, height: 900 }, PHONE]) {
       await audit(page, "Generate");
     });
 
+    test("a printed contract, its edit and the typed forms have no serious violation", async ({ page }) => {
+      const editor = await Editor.open(page, readCase("typed-market.json"));
+      await editor.tab("Inspector");
+      await editor.inspect("Items", "Order");
+      await audit(page, "item");
+      await editor.button("Overview").click();
+      await editor.inspect("Functions", "buy");
+      await editor.button("Revert strings and overrides").click();
+      await audit(page, "function");
+      await editor.tab("Contract");
+      await expect(editor.panel).toContainText("Checked with", { timeout: 60_000 });
+      await audit(page, "printed");
+      await editor.panel.getByRole("textbox").press("ControlOrMeta+Home");
+      await page.keyboard.insertText("// Mine.\n");
+      await audit(page, "detached");
+      await editor.button("Print again…").click();
+      await editor.dialog.waitFor();
+      await audit(page, "reprint");
+    });
+
     test("the menu and dialogs have no serious violation", async ({ page }) => {
       const editor = await Editor.open(page);
       await editor.tab("Inspector");

@@ -37,7 +37,9 @@ fn complaints(machines: &[Fsm], matters: fn(&CompilerMessage) -> bool) -> Vec<St
         let title = source[source[..at].rfind("@title").unwrap_or(0)..].lines().next();
         format!("{}: {} in {}", title.unwrap(), message.message, line.unwrap())
     };
-    analysis.messages.iter().filter(|it| matters(it)).map(describe).collect()
+    // `error` is a legal name, and so is kept, though solc means to reserve it one day.
+    let is_ours = |it: &&CompilerMessage| !it.message.starts_with("\"error\" will be promoted");
+    analysis.messages.iter().filter(is_ours).filter(|it| matters(it)).map(describe).collect()
 }
 
 #[test]

@@ -26,6 +26,8 @@ pub struct Frame<'a> {
     /// The locals that the body declares.
     pub declared: HashSet<&'a str>,
     written: HashSet<&'a str>,
+    /// The parameters' own names, which an awkward name must not be turned into.
+    spoken_for: HashSet<String>,
     /// By lifecycle, the expression for the item at hand.
     pub items: HashMap<usize, String>,
 }
@@ -43,9 +45,20 @@ pub enum Place {
 impl<'a> Frame<'a> {
     pub fn new(plan: &'a Plan<'a>, element: Element, body: &'a str) -> Self {
         let tokens = Tokens::new(body);
-        let (namespace, locals, printed, aliases, items) = Default::default();
+        let (namespace, locals, printed, aliases, items, spoken_for) = Default::default();
         let (declared, written) = (tokens.declared().collect(), tokens.written().collect());
-        Self { plan, element, namespace, locals, printed, aliases, declared, written, items }
+        Self {
+            plan,
+            element,
+            namespace,
+            locals,
+            printed,
+            aliases,
+            declared,
+            written,
+            spoken_for,
+            items,
+        }
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -54,12 +67,14 @@ impl<'a> Frame<'a> {
 
     /// Declares a local that the machine names. It may hide what its author chose to hide.
     pub fn declare(&mut self, written: &str, type_name: &str, may_hide: bool) -> String {
-        let plan = self.plan;
+        let (plan, spoken_for) = (self.plan, &self.spoken_for);
         let is_taken = |name: &str| {
             plan.namespace.has(name)
                 && !(may_hide && name == written && plan.hideable.contains(name))
         };
-        let name = self.namespace.claim_unless(written, "value", is_taken);
+        let is_anothers = |name: &str| name != written && spoken_for.contains(name);
+        let name =
+            self.namespace.claim_unless(written, "value", |it| is_taken(it) || is_anothers(it));
         if name != written && is_legal(written) && !self.printed.contains_key(written) {
             self.aliases.insert(written.into(), Alias::Value(name.clone()));
         }
@@ -110,6 +125,7 @@ impl Writer<'_> {
         list: &[Parameter],
         place: Place,
     ) -> Vec<(String, String)> {
+        frame.spoken_for.extend(list.iter().map(|it| it.name.clone()));
         let suits = |it: &Type| it.class != Class::Stored || place == Place::Internal;
         let types: Vec<_> = list
             .iter()

@@ -9,6 +9,7 @@ use crate::print::plan::lifecycle::Steps;
 use crate::print::plan::types::{Class, Type};
 use crate::print::plan::{Alias, Wishes};
 use crate::print::text::code::{Code, code};
+use crate::print::text::identifier::{among, is_legal};
 use crate::print::{HoleKind, ItemNames, Role};
 
 impl<'a> Writer<'a> {
@@ -73,7 +74,8 @@ impl<'a> Writer<'a> {
             let (item, step) = (&self.plan.fsm.items[names.index], steps.get(&lifecycle));
             let wish = Wishes::of(item).reference;
             let has_key = function.parameters.iter().any(|it| it.name == item.key.name);
-            let is_mentioned = mentioned.contains(&names.reference) || mentioned.contains(&wish);
+            let is_mentioned = mentioned.contains(&names.reference)
+                || (is_legal(&wish) && mentioned.contains(&wish));
             let is_own = frame.declared.contains(wish.as_str());
             let is_wanted = is_mentioned
                 && !is_own
@@ -100,7 +102,8 @@ impl<'a> Writer<'a> {
                 frame.show(&name, &type_name);
                 reference = name;
             }
-            if reference != wish {
+            // The fields of an item called `Block` must not take over `block.timestamp`.
+            if reference != wish && !among("abi block msg tx", &wish) {
                 let fields = item.fields.iter().map(|it| it.name.clone()).chain(["state".into()]);
                 frame
                     .aliases
