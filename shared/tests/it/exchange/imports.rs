@@ -133,7 +133,7 @@ fn each_format_is_known_by_its_name_and_by_its_content() {
         assert_eq!(format.name().parse(), Ok(format));
         assert_eq!(detect(&export(&machine(AWKWARD_NAMES), format)), Some(format));
     }
-    assert!("png".parse::<Format>().unwrap_err().to_string().contains("json, mermaid"));
+    assert!("png".parse::<Format>().unwrap_err().to_string().contains("json, solidity, mermaid"));
 }
 
 #[test]
