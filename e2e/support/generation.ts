@@ -60,10 +60,10 @@ export class Generating {
   async open(options: { method?: string; feedback?: number; approve?: boolean } = {}): Promise<void> {
     await this.page.goto("./");
     await this.page.getByText("Options").click();
-    const { method, feedback, approve = false } = options;
+    const { method = "fsm-scg", feedback, approve = false } = options;
     await this.page.getByRole("switch", { name: /approve the machine/ }).setChecked(approve);
     if (feedback !== undefined) await this.page.getByLabel("Feedback rounds").selectOption(`${feedback}`);
-    if (method) await this.page.getByLabel("Method").selectOption(method);
+    await this.page.getByLabel("Method").selectOption(method);
     await this.page.getByText("Options").click();
   }
 

@@ -30,7 +30,7 @@ function run(...args: string[]): Promise<{ status: number; stdout: string; stder
   });
 }
 
-const generate = (...args: string[]) => run("generate", "--llm-url", model.url, ...args);
+const generate = (...args: string[]) => run("generate", "--method", "fsm-scg", "--llm-url", model.url, ...args);
 
 test("the best contract goes to stdout and the steps to stderr", async () => {
   model.reply(machine, ...[escrow.misspelt, escrow.reentrant, escrow.clean].map(fenced));
@@ -74,5 +74,22 @@ test("bad input is refused before the model is asked", async () => {
   expect(broken).toMatchObject({ status: 1, stderr: expect.stringContaining("Disputed") });
   const missing = await generate("reqirement.txt");
   expect(missing).toMatchObject({ status: 2, stderr: expect.stringContaining("no file reqirement.txt") });
+  expect(model.requests).toHaveLength(0);
+});
+
+test("the default method asks for a design and for bodies, and saves both", async () => {
+  const design = { contractName: "Tally", variables: ["count: uint256"], functions: ["add(uint256 more)"] };
+  model.reply(JSON.stringify(design), fenced("function add(uint256 more) public { count += more }\n"));
+  const saved = test.info().outputPath("machine.json");
+  const { status, stdout, stderr } = await run("generate", "--llm-url", model.url, "A tally", "--save-fsm", saved);
+  expect({ status, stdout }).toEqual({ status: 0, stdout: expect.stringContaining("count += more;") });
+  expect(stderr).toMatch(/Write the bodies[^]*mended[^]*Examples shown to the model/);
+  expect((await run("export", saved, "--to", "solidity")).stdout).toBe(stdout);
+});
+
+test("the closest example is printed without a model", async () => {
+  const start = (words: string) => run("generate", "--llm-url", model.url, words, "--closest-example");
+  expect(await start("A Dutch auction")).toMatchObject({ status: 0, stdout: expect.stringContaining("DutchAuction") });
+  expect(await start("Zzz qqq")).toMatchObject({ status: 2, stderr: expect.stringContaining("no example is close") });
   expect(model.requests).toHaveLength(0);
 });

@@ -152,7 +152,7 @@ pub fn given(
 ) -> anyhow::Result<Generation> {
     let requirement = if requirement.trim().is_empty() { "Not given." } else { requirement };
     let mut generation = Generation::start(requirement, machine, settings)?;
-    let step = ContractStep { exchange: None, parent: None, source, analysis: None };
+    let step = ContractStep::written(None, None, source);
     generation.steps.push(Step::Contract(Box::new(step)));
     Ok(generation)
 }

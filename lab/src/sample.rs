@@ -107,7 +107,7 @@ impl Judged {
             checks,
             source: best.map(|best| best.record.source.clone()).unwrap_or_default(),
             design: design.cloned().unwrap_or_default(),
-            diagram: generation.fsm().map(to_svg),
+            diagram: generation.final_fsm().map(to_svg),
             findings,
             library_findings,
             tools: analysis.map(|analysis| analysis.tools.clone()),

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use shared::fsm::Element;
-use shared::generation::{Generation, Standing, Verdict, source_in_reply};
+use shared::generation::{Generation, Standing, Verdict};
 use shared::text::Span;
 
 use self::own::{Checking, OriginBadge, OwnReport, hole_mark};
@@ -48,7 +48,8 @@ fn Contract(contracts: Contracts) -> impl IntoView {
     let workspace = runner.workspace;
     let is_generated = Memo::new(move |_| origin.get() == Origin::Generated);
     let source = Memo::new(move |_| {
-        let arriving = streaming.get().then(|| source_in_reply(&runner.live.text.read()));
+        let arriving = runner.run.get().filter(|_| streaming.get());
+        let arriving = arriving.map(|run| run.arriving_source(&runner.live.text.read()));
         let typed = || Some(mapped.get()?.source.clone());
         let stored = || Some(contracts.shown.get()?.source.clone());
         arriving
@@ -71,8 +72,9 @@ fn Contract(contracts: Contracts) -> impl IntoView {
         let holes = printed.iter().flat_map(|it| &it.holes).map(hole_mark);
         issues.iter().filter_map(Issue::mark).chain(holes).collect()
     });
-    let is_own_edit =
-        move || judged.get().is_some_and(|(run, step)| run.steps[step].exchange().is_none());
+    let is_own_edit = move || {
+        judged.get().is_some_and(|(run, step)| run.contract(step).is_some_and(|it| it.is_edit()))
+    };
     let reveal = RwSignal::new(None::<Span>);
     // A model's worst fault comes into view. A person's own would move the text under their hands.
     Effect::new(move || {

@@ -14,6 +14,7 @@ pub struct Options {
     pub method: RwSignal<Method>,
     pub feedback: RwSignal<u8>,
     pub approve: RwSignal<bool>,
+    pub own_kind: RwSignal<bool>,
     pub model_id: RwSignal<String>,
     /// Absent until the server has answered.
     pub status: RwSignal<Option<Result<Status, Failure>>>,
@@ -26,6 +27,7 @@ impl Options {
             method: remembered("method", Method::default()),
             feedback: remembered("feedback", Settings::default().feedback),
             approve: remembered("approve", true),
+            own_kind: remembered("own-kind", true),
             model_id: remembered("model", String::new()),
             status: RwSignal::default(),
             picking_model: RwSignal::default(),
@@ -56,6 +58,7 @@ impl Options {
             rules,
             feedback: self.feedback.get(),
             approve: self.approve.get(),
+            other_kinds_only: !self.own_kind.get(),
             model: self.model().map(|model| model.id),
             ..Settings::default()
         })
@@ -64,7 +67,7 @@ impl Options {
 
 #[component]
 pub fn OptionsForm() -> impl IntoView {
-    let Options { method, feedback, approve, .. } = expect_context();
+    let Options { method, feedback, approve, own_kind, .. } = expect_context();
     let summary = move || match method.get() {
         chosen if !chosen.uses_machine() => chosen.to_string(),
         chosen => format!("{chosen}, {}", count_of(feedback.get().into(), "feedback round")),
@@ -86,6 +89,10 @@ pub fn OptionsForm() -> impl IntoView {
                 <label class="check">
                     <input type="checkbox" role="switch" bind:checked=approve disabled=no_machine />
                     "Pause so that I can approve the machine"
+                </label>
+                <label class="check">
+                    <input type="checkbox" role="switch" bind:checked=own_kind disabled=move || method.get() != Method::Guided />
+                    "Show the model examples of the same kind"
                 </label>
             </div>
         </details>

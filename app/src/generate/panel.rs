@@ -1,6 +1,7 @@
 //! The left pane: the requirement, the controls of a run, and its timeline.
 
 use leptos::{ev::KeyboardEvent, prelude::*};
+use shared::examples::{self, Match};
 
 use super::change::{Change, ChangeForm};
 use super::options::{Options, OptionsForm};
@@ -40,6 +41,7 @@ pub fn Panel() -> impl IntoView {
                             on:keydown=on_key
                         ></textarea>
                     </label>
+                    <ClosestExample />
                     <ModelPicker />
                     <OptionsForm />
                     <div class="generate-actions">
@@ -62,5 +64,26 @@ pub fn Panel() -> impl IntoView {
             </div>
             <ChangeForm />
         </div>
+    }
+}
+
+/// A tested design may be all that someone needs, and it takes no model.
+#[component]
+fn ClosestExample() -> impl IntoView {
+    let workspace = expect_context::<Runner>().workspace;
+    let closest = Memo::new(move |_| {
+        let requirement = workspace.requirement.read();
+        let found = examples::ranked(&requirement).next().filter(Match::is_close)?;
+        Some(found.example).filter(|example| example.requirement != requirement.trim())
+    });
+    move || {
+        closest.get().map(|example| {
+            view! {
+                <p class="hint">
+                    "Or start from the closest example: "
+                    <button type="button" class="link" on:click=move |_| workspace.open_example(example)>{example.title}</button>
+                </p>
+            }
+        })
     }
 }

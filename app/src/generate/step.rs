@@ -4,9 +4,14 @@ use leptos::prelude::*;
 use shared::generation::{Generation, Step};
 use shared::wire::{Message, Reply};
 
-use super::{runner::Runner, verdict::CheckRow};
+use super::{
+    runner::Runner,
+    verdict::{CheckRow, Details},
+};
 use crate::shell::Tab;
 use crate::ui::{Button, CodeEditor, CopyButton, Dialog, Language, Tabs, icons};
+
+const MENDS_IN_VIEW: usize = 100;
 
 #[derive(Clone)]
 struct Page {
@@ -39,6 +44,7 @@ pub fn StepDialog(opened: RwSignal<Option<usize>>) -> impl IntoView {
         };
         Some(view! {
             <CheckRow check=entry.outcome.with(entry.remarks) />
+            <div class="mends"><Details lines=entry.mends most=MENDS_IN_VIEW /></div>
             <Pages pages=pages(&run, step) />
             <div class="row wrap">
                 <span class="hint grow">{about}</span>

@@ -90,7 +90,7 @@ fn RunPicker(runner: Runner) -> impl IntoView {
 #[component]
 fn StepRow(entry: Entry, opened: RwSignal<Option<usize>>) -> impl IntoView {
     let runner = expect_context::<Runner>();
-    let Entry { step, title, outcome, revision, remarks, .. } = entry;
+    let Entry { step, title, subject, outcome, revision, remarks, mends, .. } = entry;
     let run = runner.run.get_untracked();
     let record = run.as_ref().and_then(|run| run.steps.get(step));
     let cost = record.and_then(Step::exchange).map(|exchange| cost(&exchange.reply));
@@ -107,9 +107,10 @@ fn StepRow(entry: Entry, opened: RwSignal<Option<usize>>) -> impl IntoView {
                     on:click=move |_| opened.set(Some(step))
                 >
                     <strong>{title}</strong>
-                    <span class="hint grow truncate">{revision.map(|number| format!("revision {number}"))}</span>
+                    <span class="hint grow truncate">{subject.map(|it| it.replace('`', "") + ", ")}{revision.map(|number| format!("revision {number}"))}</span>
                     <Icon glyph=icons::CHEVRON_RIGHT />
                 </button>
+                <div class="mends"><Details lines=mends most=2 /></div>
                 <p>{outcome.summary}</p>
                 <Details lines=outcome.details most=2 />
                 {remarks.into_iter().map(|remark| view! { <p class="remark">{remark}</p> }).collect_view()}
@@ -203,6 +204,7 @@ fn result(runner: Runner) -> Option<AnyView> {
                     <Button class="small" glyph=icons::FILE_CODE on_press=show>"Show the contract"</Button>
                     {repair}
                 </div>
+                {run.credit().map(|credit| view! { <p class="hint">{credit}</p> })}
                 {advice}
             </div>
         }

@@ -84,6 +84,10 @@ pub struct Arguments {
     #[arg(long)]
     no_schema: bool,
 
+    /// Show `guided` no example of a task's own kind
+    #[arg(long)]
+    other_kinds_only: bool,
+
     /// Print the summary as JSON instead of a table
     #[arg(long)]
     json: bool,
@@ -116,7 +120,9 @@ enum Answer {
 pub async fn run(arguments: Arguments, names: Vec<String>) -> anyhow::Result<Outcome> {
     let Arguments { method, rules, feedback, no_schema, out, cache, samples, .. } = &arguments;
     let mut tasks = load_tasks(&arguments)?;
-    let settings = plan::settings(method, rules, feedback, !no_schema);
+    let other_kinds_only = arguments.other_kinds_only;
+    let common = Settings { schema: !no_schema, other_kinds_only, ..Settings::default() };
+    let settings = plan::settings(method, rules, feedback, &common);
     Run::check_folder(out, arguments.task_set.as_deref())?;
     let replies = cache.replies()?;
     let tools = Tools::locate()?;
@@ -129,7 +135,8 @@ pub async fn run(arguments: Arguments, names: Vec<String>) -> anyhow::Result<Out
     let arms =
         models.iter().flat_map(|(_, it)| settings.iter().map(|one| plan::arm(&it.name, one)));
     let arms: Vec<_> = arms.map(|arm| (arm, tasks.len() * samples)).collect();
-    let setup = Setup { seed: arguments.seed, samples: *samples, schema: !no_schema };
+    let setup =
+        Setup { seed: arguments.seed, samples: *samples, schema: !no_schema, other_kinds_only };
     let report = Report::new(arguments.task_set.as_deref(), &tasks, arms, Some(setup));
     let progress = Progress::new(report.planned());
     let mut run = Run::new(report, Some(out.clone()));

@@ -37,6 +37,7 @@ pub struct Setup {
     pub seed: u32,
     pub samples: usize,
     pub schema: bool,
+    pub other_kinds_only: bool,
 }
 
 impl Report {
@@ -147,12 +148,15 @@ impl Report {
             listed("Feedback", |arm| Some(arm.feedback?.to_string())),
         ];
         match self.setup {
-            Some(Setup { seed, samples, schema }) => settings.extend([
+            Some(Setup { seed, samples, schema, .. }) => settings.extend([
                 format!("JSON schema: {}", if schema { "on" } else { "off" }),
                 format!("Seed: {seed}"),
                 format!("{} a task", count_of(samples, "sample")),
             ]),
             None => settings.push("JSON schema and seed: not given".into()),
+        }
+        if self.setup.is_some_and(|setup| setup.other_kinds_only) {
+            settings.push("Examples: none of a task's own kind".into());
         }
         settings
     }

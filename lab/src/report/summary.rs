@@ -53,6 +53,7 @@ impl Report {
             "renamed": count(Judged::is_renamed),
             "seed": self.setup.map(|setup| setup.seed),
             "schema": self.setup.map(|setup| setup.schema),
+            "other_kinds_only": self.setup.map(|setup| setup.other_kinds_only),
             "conventions": self.conventions().join("\n\n"),
             "intervals": intervals.collect::<Object>(),
         })));

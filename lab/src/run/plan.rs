@@ -12,13 +12,13 @@ pub fn settings(
     methods: &[Method],
     rules: &[Rules],
     feedback: &[u8],
-    schema: bool,
+    common: &Settings,
 ) -> Vec<Settings> {
     let mut all = Vec::new();
     for &method in methods {
         for (&rules, &feedback) in rules.iter().flat_map(|it| feedback.iter().map(move |n| (it, n)))
         {
-            let plain = Settings { method, schema, ..Settings::default() };
+            let plain = Settings { method, ..common.clone() };
             let one =
                 if method.uses_machine() { Settings { rules, feedback, ..plain } } else { plain };
             if !all.contains(&one) {

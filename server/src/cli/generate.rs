@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use serde_json::json;
 use shared::check::Rules;
+use shared::examples::{self, Match};
 use shared::generation::{
-    Acceptance, Check, Generation, Method, Next, Revision, Settings, Standing, Verdict,
+    Acceptance, Check, Entry, Generation, Method, Next, Revision, Settings, Standing, Verdict,
 };
 use shared::wire::{Failure, FailureKind};
 
@@ -30,7 +31,11 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     fsm: Option<PathBuf>,
 
-    /// fsm-scg, fsm, or a baseline: direct, cml, icontractml, mealy
+    /// Start from the built-in example that is closest to the requirement
+    #[arg(long, conflicts_with = "fsm")]
+    closest_example: bool,
+
+    /// guided, fsm-scg, fsm, or a baseline: direct, cml, icontractml, mealy
     #[arg(long, value_name = "NAME", default_value_t)]
     method: Method,
 
@@ -54,7 +59,11 @@ pub struct Arguments {
     #[arg(long)]
     no_schema: bool,
 
-    /// Also write the machine to this file
+    /// Show `guided` no example of the requirement's own kind
+    #[arg(long)]
+    other_kinds_only: bool,
+
+    /// Also write the machine to this file; `guided` leaves its bodies in it
     #[arg(long, value_name = "FILE")]
     save_fsm: Option<PathBuf>,
 
@@ -90,17 +99,27 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
 fn start(arguments: &Arguments) -> anyhow::Result<Generation> {
     let requirement = input::words_or_file(arguments.requirement.as_deref().unwrap_or_default())?;
     let machine = arguments.fsm.as_deref().map(read_machine).transpose()?;
+    let example = arguments.closest_example.then(|| closest_example(&requirement)).transpose()?;
+    let machine = machine.or(example);
     let settings = Settings {
         method: arguments.method,
         rules: arguments.rules,
         feedback: arguments.feedback,
         seed: arguments.seed,
         schema: !arguments.no_schema,
+        other_kinds_only: arguments.other_kinds_only,
         ..Settings::default()
     };
     let mut generation = Generation::start(&requirement, machine.as_deref(), settings)?;
     generation.accepted.clone_from(&arguments.accept);
     Ok(generation)
+}
+
+fn closest_example(requirement: &str) -> anyhow::Result<String> {
+    let closest = examples::ranked(requirement).next().filter(Match::is_close);
+    let Match { example, .. } = closest.context("no example is close to that requirement")?;
+    eprintln!("Starting from the example: {}", example.title);
+    Ok(example.machine.into())
 }
 
 fn read_machine(path: &Path) -> anyhow::Result<String> {
@@ -113,21 +132,33 @@ async fn drive(host: &Host, generation: &mut Generation) -> Result<(), Failure> 
     let progress = |progress| meter.show(progress);
     // First, so that a missing tool is found before any tokens are spent.
     host.analyzer.warm(&|step| meter.say(step)).await?;
+    let mut told = generation.machines().count();
     loop {
-        match generation.next() {
-            Next::Ask(question) => eprintln!("{}...", question.purpose.title()),
-            Next::Failed(failure) => return Err(failure),
-            _ => {}
+        let next = generation.next();
+        if let Next::Failed(failure) = next {
+            return Err(failure);
+        }
+        if !matches!(next, Next::Analyze(_)) {
+            generation.timeline().into_iter().skip(told).for_each(|entry| tell(entry, generation));
+            told = generation.steps.len();
+        }
+        if let Next::Ask(question) = next {
+            eprintln!("{}...", question.purpose.title());
         }
         if !host.advance(generation, &progress).await {
             return Ok(());
         }
-        if !matches!(generation.next(), Next::Analyze(_) | Next::Failed(_))
-            && let Some(entry) = generation.timeline().pop()
-        {
-            show(&entry.outcome.with(entry.remarks));
-        }
     }
+}
+
+fn tell(entry: Entry, generation: &Generation) {
+    // A question's title was shown when it was asked.
+    if generation.steps[entry.step].exchange().is_none() {
+        eprintln!("{}...", entry.title);
+    }
+    entry.subject.iter().for_each(|subject| eprintln!("  {:<8}{}", "for", inert(subject)));
+    entry.mends.iter().for_each(|mend| eprintln!("  {:<8}{}", "mended", inert(mend)));
+    show(&entry.outcome.with(entry.remarks));
 }
 
 /// Prints the result, and tells whether it is fine.
@@ -137,7 +168,7 @@ fn report(generation: &Generation, arguments: &Arguments) -> anyhow::Result<bool
     let verdict = best.map(|best| generation.verdict(best));
     let source = best.map(|best| best.record.source.as_str());
     let json = arguments.json.then(|| {
-        json!({ "source": source, "fsm": generation.fsm(), "verdict": verdict, "generation": generation })
+        json!({ "source": source, "fsm": generation.final_fsm(), "verdict": verdict, "generation": generation })
     });
     print_report(json, |out| {
         // A file gets the very bytes that were analysed; a terminal gets no control codes.
@@ -155,9 +186,10 @@ fn report(generation: &Generation, arguments: &Arguments) -> anyhow::Result<bool
             verdict.headline
         );
         verdict.checks.iter().for_each(show);
+        generation.credit().iter().for_each(|credit| eprintln!("{credit}"));
         eprintln!("{}", Verdict::CAVEAT);
     }
-    if let (Some(path), Some(fsm)) = (&arguments.save_fsm, generation.fsm()) {
+    if let (Some(path), Some(fsm)) = (&arguments.save_fsm, generation.final_fsm()) {
         std::fs::write(path, shared::fsm::write(fsm))
             .with_context(|| format!("cannot write {}", path.display()))?;
     }

@@ -4,6 +4,7 @@ mod ranking;
 mod terms;
 
 pub use ranking::{Match, closest, ranked, search};
+pub(crate) use terms::{stem, terms, words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Example {

@@ -66,6 +66,13 @@ pub fn gaps(contract: Option<&Contract>, required: &[Required]) -> Vec<String> {
     gaps
 }
 
+/// A printed source knows its holes, which say more than that a function always reverts.
+pub fn with_holes(mut gaps: Vec<String>, holes: &[String]) -> Vec<String> {
+    let subject = |sentence: &'_ str| sentence.split('`').nth(1).map(String::from);
+    gaps.retain(|gap| subject(gap).is_none() || holes.iter().all(|it| subject(it) != subject(gap)));
+    holes.iter().cloned().chain(gaps).collect()
+}
+
 fn gap(contract: &Contract, Required { name, is_action, may_stay }: &Required) -> Option<String> {
     let named = contract.functions.iter().filter(|function| same_name(name, &function.name));
     let (callable, internal): (Vec<_>, Vec<_>) = named.partition(|function| function.callable);

@@ -1,6 +1,8 @@
 //! The methods, as one pure step: given the generation so far, what happens next.
 
-use super::{ContractStep, Generation, MachineStep, Method, Purpose, Revision, Step, prompts};
+use super::{
+    Blank, ContractStep, Generation, MachineStep, Method, Purpose, Revision, Step, prompts,
+};
 use crate::wire::{AnalysisRequest, ChatRequest, Failure, Message};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -22,6 +24,16 @@ pub struct Question {
     /// The step whose source is to be repaired.
     pub parent: Option<usize>,
     pub chat: ChatRequest,
+    /// The places in the machine that the reply is to fill.
+    pub blanks: Vec<Blank>,
+    /// The ids of the examples that it shows.
+    pub examples: Vec<&'static str>,
+}
+
+impl Question {
+    pub(super) fn new(purpose: Purpose, parent: Option<usize>, chat: ChatRequest) -> Self {
+        Self { purpose, parent, chat, blanks: Vec::new(), examples: Vec::new() }
+    }
 }
 
 /// The repairs of the code that may still be asked for.
@@ -49,9 +61,12 @@ impl Generation {
             return Next::Analyze(AnalysisRequest { source, ..AnalysisRequest::default() });
         }
         match self.contracts().next_back() {
+            Some(_) if self.is_guided() => self.next_guided(false).map_or(Next::Done, Next::Ask),
             Some(latest) => self.next_repair(latest, self.budget()).map_or(Next::Done, Next::Ask),
             None => self.next_design_step().unwrap_or_else(|| {
-                Next::Ask(self.question(Purpose::WriteContract, None, prompts::contract(self)))
+                let bodies = self.is_guided().then(|| self.next_guided(false)).flatten();
+                let whole = || self.question(Purpose::WriteContract, None, prompts::contract(self));
+                Next::Ask(bodies.unwrap_or_else(whole))
             }),
         }
     }
@@ -59,24 +74,29 @@ impl Generation {
     /// Whether the model has anything to repair, were it given another round.
     pub fn can_be_repaired(&self) -> bool {
         let latest = self.contracts().next_back().filter(|(_, step)| step.analysis.is_some());
-        latest.and_then(|latest| self.next_repair(latest, Budget::of(1))).is_some()
+        latest.is_some_and(|latest| match self.is_guided() {
+            true => self.next_guided(true).is_some(),
+            false => self.next_repair(latest, Budget::of(1)).is_some(),
+        })
     }
 
     /// What a person's edit replaced is left alone: it may be the very source that solc cannot take.
     fn unanalysed(&self) -> Option<&ContractStep> {
         let mut newest_first = self.contracts().rev().map(|(_, step)| step);
-        let found = newest_first.find(|step| step.analysis.is_none() || step.exchange.is_none());
+        let found = newest_first.find(|step| step.analysis.is_none() || step.is_edit());
         found.filter(|step| step.analysis.is_none())
     }
 
-    fn next_design_step(&self) -> Option<Next> {
+    pub(super) fn next_design_step(&self) -> Option<Next> {
         if !self.settings.method.uses_machine() {
             let prompt = prompts::sketch(self).filter(|_| self.sketch().is_none())?;
             return Some(Next::Ask(self.question(Purpose::DraftSketch, None, prompt)));
         }
         let Some(machine) = self.machine() else {
-            let draft = self.question(Purpose::DraftMachine, None, prompts::machine(self));
-            return Some(Next::Ask(draft));
+            return Some(Next::Ask(match self.is_guided() {
+                true => self.guided_design(None),
+                false => self.question(Purpose::DraftMachine, None, prompts::machine(self)),
+            }));
         };
         // A person's machine is never sent for repair or approval.
         machine.exchange.as_ref()?;
@@ -90,6 +110,9 @@ impl Generation {
         let repairs = self.machines().count() - 1;
         let allowed = repairs < 2 * usize::from(self.settings.feedback);
         (allowed && machine.errors().next().is_some()).then(|| {
+            if self.is_guided() {
+                return self.guided_design(Some(machine));
+            }
             self.question(Purpose::RepairMachine, None, prompts::machine_repair(self, machine))
         })
     }
@@ -121,7 +144,7 @@ impl Generation {
             match (step, step.exchange().map(|exchange| exchange.purpose)) {
                 (Step::AnotherRound, _) => budget = Budget::of(1),
                 // The model does not rewrite a person's edit unless asked to.
-                (Step::Contract(_), None) => budget = Budget::of(0),
+                (Step::Contract(step), _) if step.is_edit() => budget = Budget::of(0),
                 (_, Some(Purpose::FixErrors | Purpose::FillGaps)) => {
                     budget.compile = budget.compile.saturating_sub(1);
                 }
@@ -141,6 +164,6 @@ impl Generation {
         chat.seed = chat.seed.map(|seed| seed.wrapping_add(asked));
         chat.schema =
             (purpose.makes_machine() && self.settings.schema).then(prompts::machine_schema);
-        Question { purpose, parent, chat }
+        Question::new(purpose, parent, chat)
     }
 }

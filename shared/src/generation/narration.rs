@@ -1,13 +1,18 @@
 //! The timeline: a title and an outcome for each step.
 
 use super::verdict::{code_checks, machine_check, worst};
-use super::{Check, FailureStep, Generation, MachineStep, Purpose, Revision, Standing, Step};
+use super::{
+    Check, FailureStep, Generation, MachineStep, Printing, Purpose, Revision, Standing, Step,
+};
+use crate::examples::EXAMPLES;
 use crate::wire::FailureKind;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
     pub step: usize,
     pub title: &'static str,
+    /// What a narrow question was about, such as one function.
+    pub subject: Option<String>,
     pub outcome: Check,
     /// For a contract, the number of its revision.
     pub revision: Option<usize>,
@@ -15,6 +20,8 @@ pub struct Entry {
     pub best: bool,
     /// What to know beyond the outcome, such as that a repair was set aside.
     pub remarks: Vec<String>,
+    /// The changes that were made to the model's work without asking it.
+    pub mends: Vec<String>,
 }
 
 impl Purpose {
@@ -24,8 +31,10 @@ impl Purpose {
             Self::RepairMachine => "Repair the machine",
             Self::DraftSketch => "Model the contract",
             Self::WriteContract => "Write the contract",
+            Self::WriteBodies => "Write the bodies",
             Self::FixErrors => "Compile repair",
             Self::FillGaps => "Completeness repair",
+            Self::FixFlaws => "Logic repair",
             Self::FixFindings => "Security repair",
         }
     }
@@ -48,6 +57,7 @@ impl Generation {
             Entry {
                 step: index,
                 title: title(step, index),
+                subject: subject(step),
                 outcome: match step {
                     Step::Machine(machine) => machine_check(machine),
                     Step::Sketch(_) => {
@@ -60,9 +70,22 @@ impl Generation {
                 revision: revision.map(|revision| revision.number),
                 best: best.is_some_and(|best| best.step == index),
                 remarks: cut_off.into_iter().chain(set_aside).collect(),
+                mends: match step {
+                    Step::Machine(machine) => machine.notes.clone(),
+                    _ => printing(step).map(|it| it.mends.clone()).unwrap_or_default(),
+                },
             }
         });
         entries.collect()
+    }
+
+    /// A sentence that names the examples that the model was shown, if it was shown any.
+    pub fn credit(&self) -> Option<String> {
+        let titles = self.examples.iter().map(|id| {
+            EXAMPLES.iter().find(|example| example.id == id).map_or(id.as_str(), |it| it.title)
+        });
+        let titles = titles.collect::<Vec<_>>().join(", ");
+        (!titles.is_empty()).then(|| format!("Examples shown to the model: {titles}."))
     }
 
     /// The earlier machine or source that `step` changed, and its own, for a diff.
@@ -105,12 +128,27 @@ fn title(step: &Step, index: usize) -> &'static str {
         (_, Some(exchange)) => exchange.purpose.title(),
         (Step::Machine(_), None) if index == 0 => "Your machine",
         (Step::Machine(_), None) => "Machine approved",
-        (Step::Contract(_), None) => "Your edit",
+        (Step::Contract(step), None) if step.is_edit() => "Your edit",
+        (Step::Contract(step), None) if step.parent.is_none() => "Print the contract",
+        (Step::Contract(_), None) => "Repair without the model",
         (Step::Failure(step), None) => {
             step.purpose.map_or(Generation::ANALYSIS_TITLE, Purpose::title)
         }
         (_, None) => "Another round of repairs",
     }
+}
+
+fn printing(step: &Step) -> Option<&Printing> {
+    match step {
+        Step::Contract(contract) => contract.printing.as_ref(),
+        _ => None,
+    }
+}
+
+fn subject(step: &Step) -> Option<String> {
+    let printing = printing(step)
+        .filter(|_| step.exchange().is_some_and(|it| it.purpose != Purpose::WriteBodies))?;
+    Some(printing.asked.first()?.describe(&printing.fsm))
 }
 
 fn failure_outcome(step: &FailureStep) -> Check {

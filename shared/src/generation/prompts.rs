@@ -17,9 +17,10 @@ const MAX_PROBLEM_CHARACTERS: usize = 700;
 
 macro_rules! template {
     ($name:literal) => {
-        include_str!(concat!("../../prompts/", $name, ".md")).trim_end()
+        include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/prompts/", $name, ".md")).trim_end()
     };
 }
+pub(super) use template;
 
 pub fn machine_schema() -> Value {
     serde_json::from_str(include_str!("../../prompts/machine.schema.json")).unwrap_or_default()
@@ -53,7 +54,7 @@ fn notation(method: Method) -> Option<(&'static str, &'static str)> {
             (template!("baselines/icontractml"), template!("baselines/icontractml-mapping"))
         }
         Method::Mealy => (template!("baselines/mealy"), template!("baselines/mealy-mapping")),
-        Method::Direct | Method::Fsm | Method::FsmScg => return None,
+        Method::Direct | Method::Fsm | Method::FsmScg | Method::Guided => return None,
     })
 }
 
@@ -157,7 +158,7 @@ fn opening(question: String) -> Vec<Message> {
     ]
 }
 
-fn follow_up(
+pub fn follow_up(
     mut messages: Vec<Message>,
     answer: String,
     exchange: Option<&Exchange>,
@@ -177,7 +178,7 @@ fn design_text(fsm: &Fsm) -> String {
     fsm::write(&fsm.design()).trim_end().to_owned()
 }
 
-fn list(problems: impl Iterator<Item = String>) -> String {
+pub fn list(problems: impl Iterator<Item = String>) -> String {
     let clipped =
         |problem: String| problem.chars().take(MAX_PROBLEM_CHARACTERS).collect::<String>();
     let mut seen = std::collections::HashSet::new();
@@ -187,7 +188,7 @@ fn list(problems: impl Iterator<Item = String>) -> String {
 }
 
 /// One pass over the template, so that `{{...}}` in a person's text stays as they wrote it.
-fn fill(template: &str, values: &[(&str, &str)]) -> String {
+pub fn fill(template: &str, values: &[(&str, &str)]) -> String {
     let mut parts = template.split("{{");
     let mut text = parts.next().unwrap_or_default().to_owned();
     for part in parts {

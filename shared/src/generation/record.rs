@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::source::longest_block;
 use super::{
-    Acceptance, ContractStep, Exchange, FailureStep, MAX_FEEDBACK, MachineStep, Purpose, Question,
-    Settings, SketchStep, Step, source_in_reply,
+    Acceptance, ContractStep, Exchange, FailureStep, MAX_FEEDBACK, MachineStep, Method, Purpose,
+    Question, Revision, Settings, SketchStep, Step, source_in_reply,
 };
 use crate::check::Rules;
 use crate::fsm::{self, Fsm};
@@ -22,6 +22,9 @@ pub struct Generation {
     pub settings: Settings,
     pub steps: Vec<Step>,
     pub accepted: Vec<Acceptance>,
+    /// The ids of the examples that the model was shown.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub examples: Vec<String>,
 }
 
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -32,7 +35,7 @@ pub enum StartError {
     LongRequirement,
     #[error("The feedback count is at most {MAX_FEEDBACK}.")]
     MuchFeedback,
-    #[error("That method uses no machine; choose fsm or fsm-scg.")]
+    #[error("That method uses no machine; choose guided, fsm-scg or fsm.")]
     MachineUnused,
 }
 
@@ -56,9 +59,9 @@ impl Generation {
         if machine.is_some() && !settings.method.uses_machine() {
             return Err(StartError::MachineUnused);
         }
-        let (steps, accepted) = (Vec::new(), Vec::new());
+        let (steps, accepted, examples) = (Vec::new(), Vec::new(), Vec::new());
         let mut generation =
-            Self { version: GENERATION_VERSION, requirement, settings, steps, accepted };
+            Self { version: GENERATION_VERSION, requirement, settings, steps, accepted, examples };
         if let Some(machine) = machine {
             generation.approve(machine);
         }
@@ -71,9 +74,10 @@ impl Generation {
         let mut generation = Self {
             version: GENERATION_VERSION,
             requirement: requirement.into(),
-            settings: Settings { rules, ..Settings::default() },
+            settings: Settings { method: Method::Fsm, rules, ..Settings::default() },
             steps: Vec::new(),
             accepted: Vec::new(),
+            examples: Vec::new(),
         };
         generation.approve(machine);
         generation.edit_source(0, source);
@@ -81,7 +85,11 @@ impl Generation {
     }
 
     pub fn record_reply(&mut self, question: Question, reply: Reply) {
-        let Question { purpose, parent, chat } = question;
+        if question.purpose != Purpose::WriteContract && self.is_guided() {
+            self.record_guided(question, reply);
+            return self.take_own_step();
+        }
+        let Question { purpose, parent, chat, .. } = question;
         let text = normalize(&reply.text);
         let exchange = Exchange { purpose, prompt: chat.messages, reply };
         self.steps.push(if purpose.makes_machine() {
@@ -90,8 +98,8 @@ impl Generation {
         } else if purpose == Purpose::DraftSketch {
             Step::Sketch(SketchStep { exchange, text: longest_block(&text).into() })
         } else {
-            let (exchange, source) = (Some(exchange), source_in_reply(&text));
-            Step::Contract(Box::new(ContractStep { exchange, parent, source, analysis: None }))
+            let source = source_in_reply(&text);
+            Step::Contract(Box::new(ContractStep::written(Some(exchange), parent, source)))
         });
     }
 
@@ -104,6 +112,7 @@ impl Generation {
                 contract.analysis.get_or_insert_with(|| analysis.clone());
             }
         }
+        self.take_own_step();
     }
 
     pub fn record_failure(&mut self, purpose: Option<Purpose>, failure: Failure, partial: String) {
@@ -113,6 +122,7 @@ impl Generation {
     /// Fixes the machine that the code is written from.
     pub fn approve(&mut self, text: &str) {
         self.steps.push(Step::Machine(MachineStep::checked(None, text, self.settings.rules)));
+        self.take_own_step();
     }
 
     /// Lets a failed step run again. The failure stays on the record.
@@ -135,7 +145,7 @@ impl Generation {
 
     /// A revision that a person's edit has replaced keeps the analysis that it has.
     pub fn can_analyse_again(&self, step: usize) -> bool {
-        !self.contracts().any(|(at, later)| at > step && later.exchange.is_none())
+        !self.contracts().any(|(at, later)| at > step && later.is_edit())
     }
 
     pub fn analyse_again(&mut self, step: usize) {
@@ -155,14 +165,14 @@ impl Generation {
             self.steps.iter().skip(step + 1).all(|later| matches!(later, Step::Failure(_)));
         let source = normalize(source);
         if let Some(Step::Contract(contract)) = self.steps.get_mut(step)
-            && contract.exchange.is_none()
+            && contract.is_edit()
             && only_failures_follow
         {
             (contract.source, contract.analysis) = (source, None);
             self.steps.truncate(step + 1);
             return step;
         }
-        let edit = ContractStep { exchange: None, parent: Some(step), source, analysis: None };
+        let edit = ContractStep::written(None, Some(step), source);
         self.steps.push(Step::Contract(Box::new(edit)));
         self.steps.len() - 1
     }
@@ -203,6 +213,34 @@ impl Generation {
 
     /// Whether the design has changed since the code was written. Moving a state is no change.
     pub fn is_stale_for(&self, current: &Fsm) -> bool {
-        self.fsm().is_some_and(|used| used.design() != current.design())
+        let printed = self.contracts().filter_map(|(_, step)| Some(&step.printing.as_ref()?.fsm));
+        let current = current.design();
+        self.fsm().is_some()
+            && !self.fsm().into_iter().chain(printed).any(|it| it.design() == current)
+    }
+
+    /// The machine with the bodies of the best revision, where that was printed; otherwise the
+    /// machine that the code was written from.
+    pub fn final_fsm(&self) -> Option<&Fsm> {
+        let revisions = self.revisions();
+        let printed = revisions.iter().take_while(|it| !it.record.is_edit()).count();
+        let best = Revision::best(&revisions[..printed]).and_then(|it| it.record.printing.as_ref());
+        best.map(|printing| &printing.fsm).or(self.fsm())
+    }
+
+    /// What has arrived of the machine in a reply.
+    pub fn arriving_machine(&self, reply_so_far: &str) -> Option<Fsm> {
+        match self.is_guided() {
+            true => self.designed(reply_so_far).map(|(fsm, _)| fsm),
+            false => fsm::read_partial(reply_so_far),
+        }
+    }
+
+    /// What has arrived of the code in a reply.
+    pub fn arriving_source(&self, reply_so_far: &str) -> String {
+        match self.is_guided() {
+            true => longest_block(reply_so_far).into(),
+            false => source_in_reply(reply_so_far),
+        }
     }
 }

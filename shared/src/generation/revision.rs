@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Acceptance, ContractStep, Generation, accepted_for, completeness};
+use super::{Acceptance, ContractStep, Generation, Purpose, accepted_for, completeness};
 use crate::solidity::{missing_since_draft, regressions};
 use crate::wire::{Analysis, Contract, Finding, Level};
 
@@ -19,6 +19,7 @@ pub struct Revision<'a> {
     /// The functions and checks that a repair removed.
     pub regressions: Vec<String>,
     /// What drafts that never compiled had and this lacks. It may have gone rightly, so it has no rank.
+    /// Of a printed source, its flaws instead.
     pub doubts: Vec<String>,
     /// The sources that it descends from, up to the first that compiled.
     drafts: Vec<&'a str>,
@@ -36,7 +37,10 @@ impl Generation {
             let compiled = record.analysis.as_ref().filter(|analysis| analysis.compiles);
             let contract = compiled.and_then(|analysis| analysis.main_contract(name));
             // A person may remove what they like; only the model's repairs are held to a baseline.
-            let parent = record.parent.filter(|_| record.exchange.is_some());
+            // Nor is a function that is written anew because it could not work as it was.
+            let is_anew = record.printing.is_some()
+                && record.exchange.as_ref().is_some_and(|it| it.purpose != Purpose::FixFindings);
+            let parent = record.parent.filter(|_| !record.is_edit() && !is_anew);
             let parent = revisions.iter().find(|earlier| Some(earlier.step) == parent);
             let inherited = parent.and_then(|parent| parent.baseline);
             let mut drafts = parent.map(|parent| parent.drafts.clone()).unwrap_or_default();
@@ -47,6 +51,11 @@ impl Generation {
                 let earlier = parent.doubts.iter().cloned();
                 doubts = earlier.filter(|it| contract.is_none() || doubts.contains(it)).collect();
             }
+            let mut gaps = compiled.map(|_| completeness::gaps(contract, &required));
+            if let Some(printing) = &record.printing {
+                doubts = printing.flaws.iter().map(|flaw| flaw.message.clone()).collect();
+                gaps = gaps.map(|gaps| completeness::with_holes(gaps, &printing.holes));
+            }
             let lost = inherited.zip(contract).map(|(before, after)| regressions(before, after));
             let lost = lost.unwrap_or_default();
             revisions.push(Revision {
@@ -54,7 +63,7 @@ impl Generation {
                 number: revisions.len() + 1,
                 record,
                 contract,
-                gaps: compiled.map(|_| completeness::gaps(contract, &required)).unwrap_or_default(),
+                gaps: gaps.unwrap_or_default(),
                 baseline: contract.filter(|_| lost.is_empty()).or(inherited),
                 regressions: lost,
                 doubts,
@@ -81,7 +90,7 @@ fn doubts(drafts: &[&str], source: &str) -> Vec<String> {
 impl<'a> Revision<'a> {
     /// The result of a run. A person's edit replaces all that came before it.
     pub fn best(revisions: &[Self]) -> Option<&Self> {
-        let edit = revisions.iter().rposition(|revision| revision.record.exchange.is_none());
+        let edit = revisions.iter().rposition(|revision| revision.record.is_edit());
         let candidates = &revisions[edit.unwrap_or(0)..];
         let deployable = candidates.iter().filter(|revision| revision.contract.is_some());
         // Counts of errors say little, since a syntax error hides the rest: the last try stands.
@@ -98,6 +107,7 @@ impl<'a> Revision<'a> {
             !self.gaps.is_empty(),
             !self.regressions.is_empty(),
             self.gaps.len(),
+            self.record.printing.as_ref().map_or(0, |printing| printing.flaws.len()),
             findings.is_none(),
             levels.map(|level| at(level).count()),
             levels.map(|level| at(level).map(|f| f.confidence as usize).sum::<usize>()),

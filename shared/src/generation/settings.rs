@@ -19,13 +19,21 @@ pub enum Method {
     Icontractml,
     Mealy,
     Fsm,
-    #[default]
     FsmScg,
+    #[default]
+    Guided,
 }
 
 impl Method {
-    pub const ALL: [Self; 6] =
-        [Self::Direct, Self::Cml, Self::Icontractml, Self::Mealy, Self::Fsm, Self::FsmScg];
+    pub const ALL: [Self; 7] = [
+        Self::Direct,
+        Self::Cml,
+        Self::Icontractml,
+        Self::Mealy,
+        Self::Fsm,
+        Self::FsmScg,
+        Self::Guided,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -35,6 +43,7 @@ impl Method {
             Self::Mealy => "mealy",
             Self::Fsm => "fsm",
             Self::FsmScg => "fsm-scg",
+            Self::Guided => "guided",
         }
     }
 
@@ -46,12 +55,15 @@ impl Method {
             Self::Mealy => "A plain Mealy machine, unchecked, then the contract.",
             Self::Fsm => "A checked machine, then the contract, with no repairs to the code.",
             Self::FsmScg => "A checked machine, then the contract, repaired with solc and Slither.",
+            Self::Guided => {
+                "A typed machine, printed as the contract. The model writes only the bodies."
+            }
         }
     }
 
     /// Whether it goes through a SmartFSM.
     pub fn uses_machine(self) -> bool {
-        matches!(self, Self::Fsm | Self::FsmScg)
+        matches!(self, Self::Fsm | Self::FsmScg | Self::Guided)
     }
 }
 
@@ -86,6 +98,9 @@ pub struct Settings {
     pub seed: Option<u32>,
     /// Hold the model to the machine's JSON form, where its server can.
     pub schema: bool,
+    /// Show `guided` no example of the same kind as the one that is closest to the requirement.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub other_kinds_only: bool,
 }
 
 impl Default for Settings {
@@ -101,6 +116,7 @@ impl Default for Settings {
             top_p: 0.9,
             seed: None,
             schema: true,
+            other_kinds_only: false,
         }
     }
 }

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 
+use super::Printing;
 use crate::check::{Rules, check_text};
 use crate::fsm::{self, Fsm};
 use crate::wire::{Analysis, Failure, Message, Reply};
@@ -27,6 +28,9 @@ pub struct MachineStep {
     /// Absent when the text cannot be read.
     pub fsm: Option<Box<Fsm>>,
     pub problems: Vec<Problem>,
+    /// What was left out of the model's design, and why.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
 }
 
 /// A baseline's model of the contract, in its own notation. Nothing checks it.
@@ -47,13 +51,16 @@ pub struct Problem {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ContractStep {
-    /// Absent when a person edited the source.
+    /// Absent when a person edited the source, or when the step needed no model.
     pub exchange: Option<Exchange>,
     /// The step whose source this one was made from.
     pub parent: Option<usize>,
     pub source: String,
     /// Absent until this very source has been analysed.
     pub analysis: Option<Analysis>,
+    /// Present when the source was printed from a machine.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub printing: Option<Printing>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -80,8 +87,10 @@ pub enum Purpose {
     RepairMachine,
     DraftSketch,
     WriteContract,
+    WriteBodies,
     FixErrors,
     FillGaps,
+    FixFlaws,
     FixFindings,
 }
 
@@ -106,6 +115,18 @@ impl Step {
     }
 }
 
+impl ContractStep {
+    /// A source that is yet to be analysed.
+    pub fn written(exchange: Option<Exchange>, parent: Option<usize>, source: String) -> Self {
+        Self { exchange, parent, source, analysis: None, printing: None }
+    }
+
+    /// Whether a person wrote it.
+    pub fn is_edit(&self) -> bool {
+        self.exchange.is_none() && self.printing.is_none()
+    }
+}
+
 impl MachineStep {
     pub(super) fn checked(exchange: Option<Exchange>, text: &str, rules: Rules) -> Self {
         let document = check_text(text, rules);
@@ -116,7 +137,13 @@ impl MachineStep {
             help: diagnostic.help.clone(),
         });
         let problems = problems.collect();
-        Self { exchange, text: text.into(), fsm: document.fsm.map(Box::new), problems }
+        Self {
+            exchange,
+            text: text.into(),
+            fsm: document.fsm.map(Box::new),
+            problems,
+            notes: Vec::new(),
+        }
     }
 
     /// A person's, or else the one with the fewest errors; of equals, the latest.

@@ -134,10 +134,11 @@ pub(super) fn code_checks(revision: &Revision, accepted: &[Acceptance]) -> Vec<C
         checks.push(check.with(revision.regressions.clone()));
     }
     if !revision.doubts.is_empty() {
-        let check = Check::new(
-            Standing::Caution,
-            "Compiles, but a function or a check of the draft is gone",
-        );
+        let summary = match revision.record.printing {
+            Some(_) => "Compiles, but some of it is unlikely to work as meant",
+            None => "Compiles, but a function or a check of the draft is gone",
+        };
+        let check = Check::new(Standing::Caution, summary);
         checks.push(check.with(revision.doubts.clone()));
     }
     checks.push(match &analysis.security {

@@ -60,9 +60,10 @@ impl Contracts {
             Some(runner.run.get()?.contract(runner.shown_step.get()?)?.source.clone())
         });
         let run_was_printed = Memo::new(move |_| {
-            let run = runner.run.get();
-            let fsm = run.as_ref().and_then(|run| run.fsm());
-            fsm.is_some_and(|fsm| Some(&print(fsm).source) == generated.read().as_ref())
+            let shown = runner.run.get().zip(runner.shown_step.get());
+            shown.is_some_and(|(run, step)| {
+                run.contract(step).is_some_and(|it| it.printing.is_some())
+            })
         });
         let origin = Memo::new(move |_| {
             // A run whose contract was printed gives way to the machine once that is edited.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use leptos::{ev, prelude::*};
 use shared::fsm;
-use shared::generation::{Next, Question};
+use shared::generation::{Generation, Next, Question};
 use shared::wire::ChatEvent;
 
 use super::Runner;
@@ -28,6 +28,7 @@ impl Runner {
                             Err(failure) => run.record_failure(None, failure, String::new()),
                         });
                     }
+                    Some(Next::Done) => break self.adopt_bodies(),
                     _ => break,
                 }
             }
@@ -69,13 +70,27 @@ impl Runner {
         }
     }
 
+    /// Puts the machine that the result was printed from in the draft, unless a person has changed
+    /// the draft's in the meantime.
+    fn adopt_bodies(self) {
+        let (run, current) = (self.run.get_untracked(), self.workspace.fsm.get_untracked());
+        let is_safe = |run: &&Generation| {
+            run.is_guided() && !run.is_stale_for(&current) && !self.workspace.broken.get_untracked()
+        };
+        let result = run.as_deref().filter(is_safe).and_then(Generation::final_fsm);
+        if let Some(result) = result.filter(|result| result.design() != current.design()) {
+            self.put_in_draft(result.clone(), "Write the bodies");
+        }
+    }
+
     /// Draws a machine on the diagram while it is still arriving.
     pub(super) fn draw_as_it_streams(self) {
         let arrived = Memo::new(move |before: Option<&Option<Arc<fsm::Fsm>>>| {
             self.live.purpose.get().filter(|purpose| purpose.makes_machine())?;
             let text = self.live.text.read();
             let earlier = before.cloned().flatten().filter(|_| !text.is_empty());
-            Some(fsm::read_partial(&text).map(Arc::new).or(earlier).unwrap_or_default())
+            let arriving = self.run.get_untracked()?.arriving_machine(&text);
+            Some(arriving.map(Arc::new).or(earlier).unwrap_or_default())
         });
         let show = move |fsm: &Option<Arc<fsm::Fsm>>| {
             self.workspace

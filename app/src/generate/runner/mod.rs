@@ -129,7 +129,10 @@ impl Runner {
         };
         let runs = self.workspace.generations.read_untracked();
         let steps = runs.iter().flat_map(Generation::machines).map(|(_, step)| step);
-        let mut drafted = steps.filter(|step| step.exchange.is_some()).map(|step| step.salvage());
+        let drafted = steps.filter(|step| step.exchange.is_some()).map(|step| step.salvage());
+        let filled =
+            runs.iter().filter(|run| !run.has_persons_design()).filter_map(|run| run.final_fsm());
+        let mut drafted = drafted.chain(filled.cloned());
         let mut examples = EXAMPLES.iter().filter_map(|example| fsm::read(example.machine).fsm);
         let is_kept = drafted.any(|fsm| is_same(&fsm)) || examples.any(|fsm| is_same(&fsm));
         current.contract_name.clear();
@@ -190,12 +193,17 @@ impl Runner {
     }
 
     pub fn restore_machine(self) {
-        let Some(mut fsm) = self.run.get_untracked().and_then(|run| run.fsm().cloned()) else {
-            return;
-        };
+        if let Some(fsm) = self.run.get_untracked().and_then(|run| run.final_fsm().cloned()) {
+            self.put_in_draft(fsm, "Restore a run's machine");
+            self.workspace.layout.show_pane(Pane::Diagram);
+        }
+    }
+
+    /// The draft's drawing and comments stay.
+    fn put_in_draft(self, mut fsm: Fsm, label: &'static str) {
         fsm.adopt_drawing(&self.workspace.fsm.get_untracked());
-        self.workspace.replace_text(fsm::write(&fsm), "Restore a run's machine");
-        self.workspace.layout.show_pane(Pane::Diagram);
+        let text = fsm::rewrite(&self.workspace.text.get_untracked(), &fsm);
+        self.workspace.replace_text(text, label);
     }
 
     pub fn delete_run(self) {

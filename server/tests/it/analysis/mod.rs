@@ -3,6 +3,7 @@
 mod commands;
 mod compiling;
 mod findings;
+mod guided;
 mod mending;
 mod outlines;
 mod projects;

@@ -15,6 +15,7 @@ pub use limits::*;
 pub use places::Places;
 pub(crate) use places::pointer_to;
 pub use read::{Document, read};
+pub(crate) use reply::value_in_reply;
 pub use reply::{json_in_reply, read_partial};
 pub use rewrite::{rewrite, rewrite_read};
 #[cfg(feature = "schema")]

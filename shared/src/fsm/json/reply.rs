@@ -49,6 +49,14 @@ pub fn read_partial(reply_so_far: &str) -> Option<Fsm> {
     Some(fsm)
 }
 
+/// What has arrived of the object in a reply that looks most like a machine, in whatever form.
+pub(crate) fn value_in_reply(reply_so_far: &str) -> Option<serde_json::Value> {
+    let span = machine_span(reply_so_far)?;
+    let (json, _) = closed_off(&reply_so_far[span.start..span.end]);
+    let parsed = jsonc_parser::parse_to_ast(&json, &Default::default(), &Default::default());
+    Some(parsed.ok()?.value?.into())
+}
+
 /// The JSON up to its last whole value, with its open brackets closed, and whether none was open.
 fn closed_off(json: &str) -> (String, bool) {
     let mut scanner = Scanner::new(json, &ScannerOptions::default());

@@ -70,7 +70,7 @@ fn a_clean_contract_gets_no_feedback() {
 #[test]
 fn only_the_papers_rules_send_an_escrow_back_for_a_cycle() {
     for (rules, purpose) in [(Rules::Default, WriteContract), (Rules::Paper, RepairMachine)] {
-        let settings = Settings { rules, ..Settings::default() };
+        let settings = Settings { rules, ..papers_method() };
         let mut generation = Generation::start("An escrow.", None, settings).unwrap();
         answer(&mut generation, DraftMachine, ESCROW);
         assert_eq!(question(&generation).purpose, purpose);
@@ -92,7 +92,7 @@ fn a_machine_that_never_passes_is_named_in_the_verdict() {
 
 #[test]
 fn the_code_is_written_from_the_machine_that_the_person_approved() {
-    let settings = Settings { approve: true, ..Settings::default() };
+    let settings = Settings { approve: true, ..papers_method() };
     let mut generation = Generation::start("An escrow.", None, settings).unwrap();
     answer(&mut generation, DraftMachine, ESCROW);
     assert_eq!(generation.next(), Next::AwaitApproval);
@@ -163,14 +163,14 @@ fn a_verdict_goes_stale_with_the_design_but_not_with_the_drawing() {
 #[test]
 fn template_markers_in_a_requirement_stay_text() {
     let requirement = "Keep {{machine}} and {{rules}}.";
-    let generation = Generation::start(requirement, Some(ESCROW), Settings::default()).unwrap();
+    let generation = Generation::start(requirement, Some(ESCROW), papers_method()).unwrap();
     assert!(last_message(&generation).contains(requirement));
 }
 
 #[test]
 fn a_run_past_a_limit_is_refused() {
     let refusal = |text: &str, feedback| {
-        Generation::start(text, None, Settings { feedback, ..Settings::default() }).err()
+        Generation::start(text, None, Settings { feedback, ..papers_method() }).err()
     };
     assert_eq!(refusal(" \n", 1), Some(StartError::NoRequirement));
     assert_eq!(refusal(&"é".repeat(MAX_REQUIREMENT_CHARACTERS), MAX_FEEDBACK), None);

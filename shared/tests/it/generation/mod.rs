@@ -1,6 +1,7 @@
 //! The methods and verdicts, driven with made-up replies and analyses.
 
 mod completeness;
+mod designs;
 mod drafts;
 mod methods;
 mod ranking;
@@ -16,8 +17,12 @@ fn start(method: Method, feedback: u8) -> Generation {
     Generation::start("An escrow.", None, settings).unwrap()
 }
 
+fn papers_method() -> Settings {
+    Settings { method: Method::FsmScg, ..Settings::default() }
+}
+
 fn from_escrow(feedback: u8) -> Generation {
-    Generation::start("", Some(ESCROW), Settings { feedback, ..Settings::default() }).unwrap()
+    Generation::start("", Some(ESCROW), Settings { feedback, ..papers_method() }).unwrap()
 }
 
 #[track_caller]

@@ -1,0 +1,195 @@
+//! What is asked, in what order, and what comes of the replies.
+
+use serde_json::json;
+use shared::examples::EXAMPLES;
+use shared::fsm::{self, Fsm};
+use shared::generation::{
+    Blank, Generation, MAX_BLANKS_IN_A_REPLY, MAX_RETRIES_IN_A_ROUND, Purpose, Question, Revision,
+    Settings, TRIES_IN_A_ROUND,
+};
+
+use super::{advance, reply};
+
+const REQUIREMENT: &str =
+    "A cloakroom. leave(string label) hangs up a coat, and its owner can fetch(uint256 id).";
+const LEAVE: &str = "function leave(string memory label) public { coat.owner = msg.sender; coat.label = label; hanging++; }";
+const FETCH: &str = "function fetch(uint256 id) public { hanging--; }";
+const BROKEN: &str = "function fetch(uint256 id) public { hanging = tally(id) - 1; }";
+
+fn design() -> String {
+    let function = |signature, callers| json!({"signature": signature, "callers": callers});
+    let transitions = json!([
+        {"from": "", "action": "leave", "to": "Hung"},
+        {"from": "Hung", "action": "fetch", "to": "Fetched"},
+    ]);
+    let design = json!({
+        "contractName": "Cloakroom",
+        "variables": ["hanging: uint256"],
+        "functions": [function("leave(string label)", json!([])), function("fetch(uint256 id)", json!(["owner"]))],
+        "lifecycles": [{"item": "Coat(uint256 id)", "fields": ["owner: address", "label: string"], "transitions": transitions}],
+    });
+    design.to_string()
+}
+
+#[track_caller]
+fn answer(generation: &mut Generation, purpose: Purpose, text: &str) -> Question {
+    let question = advance(generation).unwrap_or_else(|| panic!("{:#?}", generation.result()));
+    assert_eq!(question.purpose, purpose, "{:#?}", generation.timeline());
+    reply(generation, question.clone(), text);
+    question
+}
+
+fn with_bodies(bodies: &[&str]) -> Generation {
+    let mut generation = Generation::start(REQUIREMENT, None, Settings::default()).unwrap();
+    answer(&mut generation, Purpose::DraftMachine, &design());
+    answer(&mut generation, Purpose::WriteBodies, &bodies.join("\n"));
+    generation
+}
+
+/// The result's source, which must be fine.
+#[track_caller]
+fn finished(generation: &mut Generation) -> String {
+    assert_eq!(advance(generation).map(|it| it.purpose), None, "{:#?}", generation.timeline());
+    assert!(generation.result().unwrap().is_fine(), "{:#?}", generation.result());
+    Revision::best(&generation.revisions()).unwrap().record.source.clone()
+}
+
+fn asking(question: &Question) -> &str {
+    &question.chat.messages.last().unwrap().content
+}
+
+#[test]
+fn sound_replies_take_two_calls() {
+    let mut generation = with_bodies(&[LEAVE, FETCH]);
+    let source = finished(&mut generation);
+    assert!(source.contains("CoatState.Hung") && source.contains("coat.owner"), "{source}");
+    assert_eq!(shared::print::print(generation.final_fsm().unwrap()).source, source);
+    assert!(!generation.is_stale_for(generation.final_fsm().unwrap()));
+    assert!(generation.credit().is_some());
+    let stored = serde_json::to_string(&generation).unwrap();
+    assert_eq!(serde_json::from_str::<Generation>(&stored).unwrap(), generation);
+}
+
+#[test]
+fn what_needs_no_model_is_repaired_without_one_and_shown() {
+    let misspelt = LEAVE.replace("hanging++;", "hanging++; require(label != \"\");");
+    let mut generation = with_bodies(&[&misspelt, FETCH]);
+    finished(&mut generation);
+    let entry = generation.timeline().pop().unwrap();
+    assert_eq!(entry.title, "Repair without the model");
+    assert!(entry.best && entry.mends[0].contains("`leave`"), "{entry:#?}");
+}
+
+#[test]
+fn only_the_function_that_fails_is_asked_for_again_and_may_declare() {
+    let mut generation = with_bodies(&[LEAVE, BROKEN]);
+    let mended = "uint256 public fetched;\nfunction fetch(uint256 id) public { fetched++; }\n\
+                  function leave(string memory label) public { hanging = 7; }";
+    let question = answer(&mut generation, Purpose::FixErrors, mended);
+    assert_eq!(question.blanks, [Blank::Body("fetch".into())]);
+    for said in ["Undeclared identifier", "tally(id)", "The names in scope are", "coat"] {
+        assert!(asking(&question).contains(said), "{said} in {}", asking(&question));
+    }
+    let source = finished(&mut generation);
+    assert!(source.contains("uint256 public fetched;") && !source.contains("= 7"), "{source}");
+}
+
+#[test]
+fn a_second_failure_is_met_with_a_menu_of_what_compiles() {
+    let mut generation = with_bodies(&[LEAVE, BROKEN]);
+    answer(&mut generation, Purpose::FixErrors, BROKEN);
+    let chosen =
+        json!({"checks": ["require(hanging > 0, 'None left');"], "updates": ["hanging -= 1;"]});
+    let question = answer(&mut generation, Purpose::FixErrors, &chosen.to_string());
+    let updates =
+        question.chat.schema.unwrap()["properties"]["updates"]["items"]["pattern"].to_string();
+    assert!(updates.contains("coat\\\\.owner") && !updates.contains("state"), "{updates}");
+    assert!(finished(&mut generation).contains("require(hanging > 0, \"None left\");"));
+}
+
+#[test]
+fn a_function_that_never_compiles_stays_a_marked_hole() {
+    let mut generation = with_bodies(&[LEAVE, BROKEN]);
+    for _ in 0..TRIES_IN_A_ROUND {
+        answer(&mut generation, Purpose::FixErrors, BROKEN);
+    }
+    assert_eq!(advance(&mut generation), None);
+    let revisions = generation.revisions();
+    let best = Revision::best(&revisions).unwrap();
+    assert!(
+        best.compiles()
+            && best.record.source.contains("HOLE")
+            && best.record.source.contains("hanging++")
+    );
+    assert!(best.gaps.len() == 1 && best.gaps[0].contains("`fetch`"), "{:?}", best.gaps);
+    assert!(generation.can_be_repaired());
+    generation.grant_another_round();
+    answer(&mut generation, Purpose::FixErrors, FETCH);
+    finished(&mut generation);
+}
+
+#[test]
+fn code_that_relies_on_what_nothing_sets_is_asked_for_again() {
+    let gated = "mapping(address => bool) staff;\n".to_owned()
+        + &FETCH.replace("hanging", "require(staff[msg.sender]); hanging");
+    let mut generation = with_bodies(&[LEAVE, &gated]);
+    let question = answer(&mut generation, Purpose::FixFlaws, FETCH);
+    assert!(asking(&question).contains("`staff`, which nothing ever sets"));
+    assert!(!finished(&mut generation).contains("staff"));
+}
+
+#[test]
+fn the_holes_of_a_persons_machine_are_filled_and_the_rest_is_left_alone() {
+    let machine = json!({
+        "contractName": "Jar", "initialState": "Open",
+        "states": [
+            {"name": "Open", "transitions": [
+                {"action": "add", "target": "Open", "trigger": "Added"},
+                {"action": "seal", "target": "Sealed", "trigger": "Shut", "condition": "it holds ten or more"},
+            ]},
+            {"name": "Sealed", "final": true},
+        ],
+        "variables": [{"name": "count", "type": "uint256"}, {"name": "spare", "type": "bool"}],
+        "functions": [{"name": "add"}, {"name": "seal", "body": "count = count * 2; // mine"}],
+        "events": ["Added", "Shut"],
+    });
+    let mut generation =
+        Generation::start("", Some(&machine.to_string()), Settings::default()).unwrap();
+    let written = "function add(uint256 more) public { count += more; }\nfunction seal() public { count = 0; }\n\
+                   function canSeal0_1() internal view returns (bool) { return count >= 10; }";
+    let question = answer(&mut generation, Purpose::WriteBodies, written);
+    assert!(asking(&question).contains("it holds ten or more") && question.blanks.len() == 2);
+    finished(&mut generation);
+    let (drawn, filled): (&Fsm, _) = (generation.fsm().unwrap(), generation.final_fsm().unwrap());
+    assert_eq!((&filled.functions[1], &filled.variables), (&drawn.functions[1], &drawn.variables));
+    assert_eq!(filled.states[0].transitions[1].guard, "count >= 10");
+    assert_eq!(filled.functions[0].parameters[0].name, "more");
+}
+
+#[test]
+fn a_machine_without_holes_needs_no_model() {
+    let mut generation =
+        Generation::start("", Some(EXAMPLES[0].machine), Settings::default()).unwrap();
+    finished(&mut generation);
+    assert_eq!(generation.timeline()[1].title, "Print the contract");
+    assert_eq!(
+        generation.final_fsm().unwrap().design(),
+        fsm::read(EXAMPLES[0].machine).fsm.unwrap().design()
+    );
+}
+
+#[test]
+fn a_model_that_never_answers_is_asked_a_bounded_number_of_times() {
+    let functions: Vec<_> =
+        (0..=MAX_BLANKS_IN_A_REPLY).map(|number| format!("step{number}")).collect();
+    let machine = json!({"contractName": "Many", "initialState": "On", "states": ["On"], "functions": functions});
+    let mut generation =
+        Generation::start("", Some(&machine.to_string()), Settings::default()).unwrap();
+    let mut sizes = Vec::new();
+    while let Some(question) = advance(&mut generation) {
+        sizes.push(question.blanks.len());
+        reply(&mut generation, question, "I would rather not.");
+    }
+    assert_eq!(sizes, [vec![MAX_BLANKS_IN_A_REPLY], vec![1; MAX_RETRIES_IN_A_ROUND]].concat());
+    assert!(!generation.result().unwrap().is_fine());
+}

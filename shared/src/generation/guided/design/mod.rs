@@ -1,0 +1,11 @@
+//! The first question: a typed machine without its bodies, in a form that is short to write.
+
+mod assembly;
+mod callers;
+mod form;
+mod lifecycles;
+mod schema;
+
+pub use assembly::assemble;
+pub use form::{in_form, texts};
+pub use schema::schema;

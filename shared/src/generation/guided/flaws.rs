@@ -1,0 +1,84 @@
+//! Finds code that compiles and yet cannot do what was meant.
+
+use super::{Blank, Fault};
+use crate::fsm::{Fsm, Variable};
+use crate::mend::code::among;
+use crate::mend::slot::Slot;
+use crate::mend::survey::{Snippet, Survey};
+use crate::print::Printed;
+
+pub fn can_receive(fsm: &Fsm) -> bool {
+    fsm.functions.iter().any(|it| it.payable)
+        || fsm.constructor.as_ref().is_some_and(|it| it.payable)
+}
+
+/// Where it might be set in a way that is not followed, as through a reference, it counts as set.
+pub fn is_never_set(survey: &Survey, variable: &Variable) -> bool {
+    let may_be_set = |(snippet, at): &(&Snippet, usize)| {
+        let code = &snippet.code;
+        let statement = code.statement_around(*at);
+        let is_whole =
+            survey.names.is_reference(&snippet.type_of(*at..at + 1)) && code.at(at + 1) != "[";
+        statement.clone().any(|at| code.at(at) == "storage" || code.reads(at, ") ="))
+            || (is_whole && !code.reads(at + 1, ". length") && code.at(statement.start) != "return")
+    };
+    !survey.uses(&variable.name).iter().any(|it| it.fills)
+        && !survey.references(&variable.name).iter().any(may_be_set)
+}
+
+/// While a body is missing, it may be the one that sets a variable.
+pub fn flaws(fsm: &Fsm, printed: &Printed, is_whole: bool) -> Vec<Fault> {
+    let (survey, mut found) = (Survey::new(fsm, printed), Vec::new());
+    let mut add = |slot: Slot, message: String| {
+        let name = |index: usize| fsm.functions[index].name.clone();
+        let blank = match slot {
+            Slot::Body(index) => Blank::Body(name(index)),
+            Slot::Caller(index, _) => Blank::Callers(name(index)),
+            Slot::Guard(id) | Slot::After(id) | Slot::Before(id) => Blank::Guard(id),
+            Slot::Constructor => Blank::Constructor,
+            _ => return,
+        };
+        let mut message = format!("{} {message}.", blank.describe(fsm));
+        message[..1].make_ascii_uppercase();
+        let fault = Fault { code: blank.code(fsm).unwrap_or_default(), blank, message };
+        if !found.contains(&fault) {
+            found.push(fault);
+        }
+    };
+    for variable in fsm.variables.iter().filter(|it| is_whole && is_never_set(&survey, it)) {
+        for used in survey.uses(&variable.name) {
+            add(used.slot, format!("relies on `{}`, which nothing ever sets", variable.name));
+        }
+    }
+    let pays = |it: &Snippet, at: usize| {
+        let code = &it.code;
+        let is_plain = among(code.at(at), "transfer send")
+            && code.arguments(at + 1).is_some_and(|it| it.len() == 1);
+        code.before(at) == "."
+            && (is_plain || code.at(at) == "sendValue" || code.reads(at, "call { value"))
+    };
+    for (snippet, _) in survey.places(pays).into_iter().filter(|_| !can_receive(fsm)) {
+        add(snippet.slot, "pays ether, but the contract has no way to receive any".into());
+    }
+    for (index, function) in fsm.functions.iter().enumerate().filter(|(_, it)| it.body.is_some()) {
+        let own = || survey.snippets.iter().filter(|it| it.function == Some(index));
+        let is_used = |name: &str| {
+            own().any(|it| it.code.all().any(|at| it.code.at(at) == name))
+                || fsm.items.iter().any(|item| item.key.name == name)
+                || super::events::emitted_by(fsm, function)
+                    .iter()
+                    .flat_map(|it| &it.parameters)
+                    .any(|it| it.name == name)
+        };
+        // A hook has its parameters whether it needs them or not.
+        let is_hook = function.name.starts_with("onERC") || !fsm.inherited_contracts.is_empty();
+        for unused in function
+            .parameters
+            .iter()
+            .filter(|it| !is_hook && !it.name.is_empty() && !is_used(&it.name))
+        {
+            add(Slot::Body(index), format!("ignores its parameter `{}`", unused.name));
+        }
+    }
+    found
+}

@@ -1,0 +1,160 @@
+//! Chooses the next question: all the blanks at first, then one fault at a time.
+
+use super::blank::holes;
+use super::questions::{self, Retry};
+use super::{Blank, Brief, Fault, Printing};
+use crate::fsm::Fsm;
+use crate::generation::{Generation, MachineStep, Purpose, Question, Revision, Step, is_fault};
+use crate::print::print;
+
+/// More would not fit one reply. The rest are asked for one by one.
+pub const MAX_BLANKS_IN_A_REPLY: usize = 40;
+/// For one blank that is still a hole, in each feedback round.
+pub const TRIES_IN_A_ROUND: usize = 3;
+/// For all the blanks together.
+pub const MAX_RETRIES_IN_A_ROUND: usize = 30;
+
+/// One kind of feedback on the best revision.
+struct Feedback {
+    purpose: Purpose,
+    /// How often a blank may have been asked for, in each round, before it is left as it is.
+    tries: usize,
+    faults: Vec<Fault>,
+}
+
+impl Generation {
+    pub(in crate::generation) fn guided_design(&self, failed: Option<&MachineStep>) -> Question {
+        questions::design(self, &self.brief(), failed)
+    }
+
+    /// With `afresh`, as if a new round had been granted.
+    pub(in crate::generation) fn next_guided(&self, afresh: bool) -> Option<Question> {
+        let brief = self.brief();
+        if self.contracts().next().is_none() {
+            let fsm = self.skeleton()?;
+            return Some(questions::bodies(self, &fsm, open_blanks(&fsm, &brief)));
+        }
+        let revisions = self.revisions();
+        let best = Revision::best(&revisions).filter(|best| best.compiles())?;
+        let printing = best.record.printing.as_ref()?;
+        let (rounds, asked) = if afresh { (1, Vec::new()) } else { self.retries() };
+        if asked.len() >= rounds * MAX_RETRIES_IN_A_ROUND {
+            return None;
+        }
+        let tries = |blank: &Blank, purpose: Purpose| {
+            let is_alike = |other: Purpose| {
+                (other == Purpose::FixFindings) == (purpose == Purpose::FixFindings)
+            };
+            asked.iter().filter(|(it, other)| *it == blank && is_alike(*other)).count()
+        };
+        let (purpose, blank, faults) =
+            self.feedback(best, printing).into_iter().find_map(|kind| {
+                let mut blanks =
+                    kind.faults.iter().map(|fault| &fault.blank).filter(|it| !brief.is_kept(it));
+                let blank =
+                    blanks.find(|it| tries(it, kind.purpose) < rounds * kind.tries)?.clone();
+                Some((kind.purpose, blank, kind.faults))
+            })?;
+        let mut faults: Vec<_> = faults.into_iter().filter(|fault| fault.blank == blank).collect();
+        let errors = self.last_errors(&blank).filter(|_| purpose == Purpose::FillGaps);
+        let purpose = if errors.is_some() { Purpose::FixErrors } else { purpose };
+        faults = errors.unwrap_or(faults);
+        let own_tries = tries(&blank, purpose);
+        // Writing freely and choosing from a menu take turns. The menu goes first once a free
+        // rewrite has failed, which shows that the model needs it.
+        let needs_menu =
+            asked.iter().any(|(other, _)| **other != blank && tries(other, Purpose::FixErrors) > 1);
+        let retry = Retry {
+            from_menu: self.settings.schema
+                && purpose != Purpose::FixFindings
+                && needs_menu == (own_tries % 2 == 0),
+            others_are_written: open_blanks(&printing.fsm, &brief).iter().all(|it| *it == blank),
+            tries: own_tries,
+            purpose,
+            blank,
+            faults,
+        };
+        Some(questions::again(self, best.step, &printing.fsm, retry))
+    }
+
+    /// The kinds of feedback, the most pressing first.
+    fn feedback(&self, best: &Revision, printing: &Printing) -> Vec<Feedback> {
+        let (fsm, printed) = (&printing.fsm, print(&printing.fsm));
+        let fault = |blank: Blank, message: &str| Fault {
+            code: blank.code(fsm).unwrap_or_default(),
+            blank,
+            message: message.into(),
+        };
+        let holes = holes(fsm, &printed)
+            .into_iter()
+            .filter_map(|(blank, message)| Some(fault(blank?, &message)));
+        let gaps = fsm.functions.iter().flat_map(|function| {
+            let about = best
+                .gaps
+                .iter()
+                .filter(|gap| gap.starts_with(&format!("The function `{}`", function.name)));
+            about.map(|gap| fault(Blank::Body(function.name.clone()), gap))
+        });
+        let findings =
+            best.findings().unwrap_or_default().iter().filter(|it| is_fault(it, &self.accepted));
+        let findings = findings.flat_map(|finding| {
+            let blanks =
+                finding.span.map(|span| Blank::at(fsm, &printed, span.start)).unwrap_or_default();
+            let message = format!("Slither's {}: {}", finding.detector, finding.description.trim());
+            blanks.into_iter().map(move |blank| fault(blank, &message))
+        });
+        vec![
+            Feedback {
+                purpose: Purpose::FillGaps,
+                tries: TRIES_IN_A_ROUND,
+                faults: holes.chain(gaps).collect(),
+            },
+            Feedback {
+                purpose: Purpose::FixFlaws,
+                tries: TRIES_IN_A_ROUND - 1,
+                faults: printing.flaws.clone(),
+            },
+            Feedback { purpose: Purpose::FixFindings, tries: 1, faults: findings.collect() },
+        ]
+    }
+
+    /// The rounds that are allowed, and the narrow questions that have been asked in them.
+    fn retries(&self) -> (usize, Vec<(&Blank, Purpose)>) {
+        let granted = self.steps.iter().rposition(|step| *step == Step::AnotherRound);
+        let steps = self.contracts().filter(|(at, _)| Some(*at) > granted);
+        let asked = steps.filter_map(|(_, step)| {
+            let purpose = step.exchange.as_ref()?.purpose;
+            Some((step.printing.as_ref()?.asked.first()?, purpose))
+                .filter(|_| purpose != Purpose::WriteBodies)
+        });
+        (if granted.is_some() { 1 } else { self.settings.feedback.into() }, asked.collect())
+    }
+
+    /// What the compiler said to the model's latest attempt at a blank.
+    fn last_errors(&self, blank: &Blank) -> Option<Vec<Fault>> {
+        for printing in self.contracts().rev().filter_map(|(_, step)| step.printing.as_ref()) {
+            let errors: Vec<_> =
+                printing.errors.iter().filter(|it| it.blank == *blank).cloned().collect();
+            if !errors.is_empty() || printing.asked.contains(blank) {
+                return Some(errors).filter(|errors| !errors.is_empty());
+            }
+        }
+        None
+    }
+}
+
+/// The holes that the model may fill, each once.
+pub fn open_blanks(fsm: &Fsm, brief: &Brief) -> Vec<Blank> {
+    let mut blanks = Vec::new();
+    for blank in holes(fsm, &print(fsm)).into_iter().filter_map(|(blank, _)| blank) {
+        if blanks.len() < MAX_BLANKS_IN_A_REPLY
+            && !blanks.contains(&blank)
+            && !brief.is_kept(&blank)
+        {
+            blanks.push(blank);
+        }
+    }
+    // A body comes before the conditions that use its parameters.
+    blanks.sort_by_key(|blank| matches!(blank, Blank::Guard(_) | Blank::Callers(_)));
+    blanks
+}
