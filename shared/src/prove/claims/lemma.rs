@@ -1,6 +1,8 @@
 //! Facts about storage that some proofs need. Each is guessed from the code, then proved by
 //! induction over calls before it is used.
 
+use alloy_primitives::U256;
+
 use super::lifecycle::{ABSENT, Lifecycle};
 use crate::prove::checker::term::{Form, Sort, TRUE, Term, Terms};
 use crate::prove::execute::storage::{Change, Place, Storage};
@@ -20,8 +22,8 @@ enum Fact {
     Unissued { counts_first: bool },
     /// Each key that the counter has given is an item's.
     Issued { counts_first: bool, skips_zero: bool },
-    /// While the variable has this value, no call changes it or the state.
-    Lock(Term),
+    /// While the variable has the value `held`, no call changes it or leaves this position.
+    Lock { held: Term, position: U256 },
 }
 
 impl Lemma {
@@ -40,7 +42,9 @@ impl Lemma {
             let Change::Set(variable, Value::Word(value)) = &write.change else { continue };
             let mut facts = Vec::new();
             if terms.constant(*value).is_some() && Some(moment) < last_call {
-                facts.push(Fact::Lock(*value));
+                facts.extend(
+                    lifecycle.positions().map(|position| Fact::Lock { held: *value, position }),
+                );
             }
             if let Form::Binary(_, "+", step) = terms.form(*value)
                 && terms.constant(step).is_some()
@@ -93,7 +97,7 @@ impl Lemma {
         storage: &mut Storage,
         moments: [usize; 2],
     ) -> Term {
-        let Fact::Lock(held) = self.fact else {
+        let Fact::Lock { held, position } = self.fact else {
             let [before, after] = moments.map(|moment| self.holds(all, terms, storage, moment));
             return terms.implies(before, after);
         };
@@ -104,7 +108,8 @@ impl Lemma {
                 all[self.machine].position(terms, storage, moment),
             ]
         });
-        let (is_held, is_kept) = (terms.equal(before[0], held), terms.agree(&before, &after));
+        let locked = [held, terms.number(position)];
+        let (is_held, is_kept) = (terms.agree(&before, &locked), terms.agree(&after, &locked));
         terms.implies(is_held, is_kept)
     }
 

@@ -75,6 +75,12 @@ impl<'a> Lifecycle<'a> {
         self.matched.value_of(state).map(|value| U256::from(value.number))
     }
 
+    /// Every position that the diagram has a place for.
+    pub fn positions(&self) -> impl Iterator<Item = U256> {
+        let values = self.matched.states.iter().filter_map(|state| state.value.as_ref());
+        values.map(|value| U256::from(value.number)).chain(self.is_keyed().then_some(ABSENT))
+    }
+
     /// The stored number at a moment, or [`ABSENT`].
     pub fn position(&self, terms: &mut Terms, storage: &mut Storage, moment: usize) -> Term {
         let mut read = |terms: &mut Terms, place: &Place, sort| {

@@ -90,10 +90,7 @@ impl<'a> Rules<'a> {
             let before = lifecycle.position(terms, storage, call.start);
             let (after, is_single) = own_move(lifecycle, terms, storage, call.start);
             let is_allowed = self.allows(lifecycle, terms, storage, call, [before, after]);
-            let states =
-                lifecycle.matched.states.iter().filter_map(|it| lifecycle.number_of(it.state));
-            let is_state =
-                is_among(terms, before, states.chain(lifecycle.is_keyed().then_some(ABSENT)));
+            let is_state = is_among(terms, before, lifecycle.positions());
             let holds = terms.and(is_single, is_allowed);
             claims.push(terms.implies(is_state, holds));
         }

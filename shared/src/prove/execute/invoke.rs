@@ -14,8 +14,12 @@ use crate::solidity::ast::Node;
 pub fn entry_points(code: Code<'_>) -> Vec<Node<'_>> {
     let mut seen = HashSet::new();
     let members = code.lineage.iter().flat_map(|contract| contract.list("nodes"));
+    let selector = |member: &Node| member.0["functionSelector"].as_str().map(str::to_owned);
+    let variables = members.clone().filter(|it| it.kind() == "VariableDeclaration");
+    let getters: HashSet<_> = variables.filter_map(|it| selector(&it)).collect();
     let callable = members.filter(|it| {
         it.kind() == "FunctionDefinition"
+            && selector(it).is_none_or(|selector| !getters.contains(&selector))
             && !is_constructor(it)
             && matches!(it.string("visibility"), "public" | "external")
             && it.get("body").present().is_some()
@@ -118,7 +122,8 @@ impl<'a> Executor<'a, '_> {
     }
 
     fn finish(self, arguments: Vec<(Node<'a>, Option<Term>)>) -> Run<'a> {
-        Run { message: self.message, arguments, succeeds: self.path, reads: self.reads }
+        let Self { message, path, reads, strays, .. } = self;
+        Run { message, arguments, succeeds: path, reads, strays }
     }
 
     /// Makes a new frame the current one. A parameter with no value is arbitrary.

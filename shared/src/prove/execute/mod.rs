@@ -21,7 +21,7 @@ use self::order::Access;
 use self::storage::{Change, Place, Storage, Write};
 use self::value::Value;
 pub use self::variable::is_growable;
-use super::checker::term::{Sort, Term, Terms};
+use super::checker::term::{FALSE, Sort, Term, Terms};
 use crate::solidity::ast::{Node, Program};
 
 /// Levels of statements and expressions, across calls. Recursion ends here too.
@@ -64,6 +64,16 @@ pub struct Run<'a> {
     pub succeeds: Term,
     /// Each word of storage that it reads, after the condition on which it does.
     pub reads: Vec<(Term, Place)>,
+    /// It uses a storage pointer that was never set, and so may write anywhere.
+    strays: Term,
+}
+
+impl Run<'_> {
+    /// That the claim holds whenever the call succeeds.
+    pub fn ensures(&self, terms: &mut Terms, claim: Term) -> Term {
+        let holds = terms.implies(self.succeeds, claim);
+        terms.and_not(holds, self.strays)
+    }
 }
 
 pub struct Executor<'a, 'b> {
@@ -81,6 +91,7 @@ pub struct Executor<'a, 'b> {
     memory_age: usize,
     accesses: Vec<Access>,
     reads: Vec<(Term, Place)>,
+    strays: Term,
     depth: usize,
     outside_calls: usize,
 }
@@ -101,6 +112,8 @@ struct Local<'a> {
     declaration: Node<'a>,
     value: Value,
     declared_on: Term,
+    /// The condition on which it is a pointer that has not been set.
+    is_unset: Term,
     memory_age: usize,
 }
 
@@ -124,6 +137,7 @@ impl<'a, 'b> Executor<'a, 'b> {
             memory_age: 0,
             accesses: Vec::new(),
             reads: Vec::new(),
+            strays: FALSE,
             depth: 0,
             outside_calls: 0,
         }

@@ -4,7 +4,7 @@ use super::order::Access;
 use super::storage::{Change, Place};
 use super::value::{Kind, Value, is_namespace, kind_of};
 use super::{Executor, Local, Outcome};
-use crate::prove::checker::term::{Sort, Term};
+use crate::prove::checker::term::{FALSE, Sort, TRUE, Term};
 use crate::solidity::ast::Node;
 
 const LOST_POINTER: &str = "uses a storage pointer whose target is not known";
@@ -48,23 +48,23 @@ impl<'a> Executor<'a, '_> {
 
     /// Without a value it is zero, and a pointer then points nowhere.
     pub(super) fn declare(&mut self, declaration: Node<'a>, value: Option<Value>) -> Outcome {
-        let value = match value {
-            None if kind_of(declaration) == Kind::Pointer => Value::Unknown,
-            value => self.convert(value.unwrap_or(Value::Zero), declaration)?,
+        let (value, is_unset) = match value {
+            None if kind_of(declaration) == Kind::Pointer => (Value::Unknown, TRUE),
+            value => (self.convert(value.unwrap_or(Value::Zero), declaration)?, FALSE),
         };
-        let local =
-            Local { declaration, value, declared_on: self.path, memory_age: self.memory_age };
+        let Self { path: declared_on, memory_age, .. } = *self;
+        let local = Local { declaration, value, declared_on, is_unset, memory_age };
         self.frame().locals.insert(declaration.id(), local);
         Ok(())
     }
 
     pub(super) fn local(&mut self, id: i64) -> Value {
         self.accesses.push(Access::ReadLocal(self.current, id));
-        match self.frames[self.current].locals.get(&id) {
-            Some(local) if local.memory_age == self.memory_age => local.value.clone(),
-            Some(local) => local.value.clone().without_memory(),
-            None => Value::Unknown,
-        }
+        let Some(local) = self.frames[self.current].locals.get(&id) else { return Value::Unknown };
+        let strays = self.terms.and(self.path, local.is_unset);
+        self.strays = self.terms.or(self.strays, strays);
+        let value = local.value.clone();
+        if local.memory_age == self.memory_age { value } else { value.without_memory() }
     }
 
     /// Makes a local arbitrary. A pointer keeps its path, which no assignment may change.
@@ -120,11 +120,11 @@ impl<'a> Executor<'a, '_> {
         let old = self.frame().locals.get(&id).cloned().ok_or(LOST_POINTER)?;
         let value = match (self.convert(value, old.declaration)?, old.value) {
             (word @ Value::Word(_), _) if self.path == old.declared_on => word,
-            // solc sees to it that a pointer is not used on a path that has not set it.
             (pointer @ Value::Pointer(_), Value::Unknown) => pointer,
             (new, old) => self.either(self.path, new, old)?,
         };
-        self.frame().locals.insert(id, Local { value, ..old });
+        let is_unset = self.terms.and_not(old.is_unset, self.path);
+        self.frame().locals.insert(id, Local { value, is_unset, ..old });
         Ok(())
     }
 

@@ -12,7 +12,7 @@ use crate::verify::{Corrections, MachineMatch, Matching, Subject, VerifyError};
 use crate::wire::{Analysis, ProofResult};
 
 /// Further guesses are left out.
-const MAX_LEMMAS: usize = 16;
+const MAX_LEMMAS: usize = 32;
 const DEPLOYMENT: &str = "constructor";
 
 pub struct Prover<'a> {
@@ -117,7 +117,7 @@ impl<'a> Attempt<'a> {
                 Some(_) => rules.obeyed(terms, &mut storage, &call),
                 None => rules.start(terms, &mut storage),
             };
-            let claim = terms.implies(call.run.succeeds, claim);
+            let claim = call.run.ensures(terms, claim);
             self.obligations.push(Obligation { call, storage, claim, is_safe: false });
         }
         // A function that the diagram leaves alone, and that has no write to a state, needs no word.
@@ -179,7 +179,7 @@ impl<'a> Attempt<'a> {
                     0 => lemma.holds(lifecycles, terms, storage, storage.now()),
                     _ => lemma.kept(lifecycles, terms, storage),
                 };
-                steps.push(terms.implies(call.run.succeeds, step));
+                steps.push(call.run.ensures(terms, step));
             }
             claims.push(terms.all(steps));
         }

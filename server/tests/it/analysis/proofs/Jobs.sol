@@ -23,6 +23,7 @@ abstract contract Job is Started {
 contract Inherited is Job {}
 // proved
 contract PaysLast is Job { function after_() internal override { pay(); } }
+// proved
 contract PaysFirstUnderLock is Started, ReentrancyGuard {
     function finish() external nonReentrant from(State.Running) { pay(); state = State.Done; }
 }

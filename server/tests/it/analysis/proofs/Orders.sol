@@ -98,3 +98,7 @@ contract PointsAnywhere is Shop {
     Order spare;
     function poke(bool b) external { Order storage o = spare; if (b) o = orders[0]; o.state = State.Done; }
 }
+// `poke` makes only
+contract NeverSetsThePointer is Shop {
+    function poke(bool b) external { Order storage o; if (b) o = orders[0]; else o = o; o.owner = msg.sender; }
+}
