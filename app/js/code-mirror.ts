@@ -9,6 +9,7 @@ import { Annotation, Compartment, EditorState, type Extension } from "@codemirro
 import { StateEffect, StateField, Transaction } from "@codemirror/state";
 import { Decoration, EditorView, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
 import { solidity } from "@replit/codemirror-lang-solidity";
+import { noteField, showNotes } from "./code-notes.ts";
 import { hangingIndent, theme } from "./code-theme.ts";
 
 const languages: Record<string, Extension> = {
@@ -56,7 +57,7 @@ export class CodeMirror {
     const root = host.shadowRoot ?? host.attachShadow({ mode: "open" });
     const extensions = [
       [theme, lineNumbers(), lintGutter(), bracketMatching(), indentOnInput(), revealedLines],
-      [languages[language], this.#access.of([]), this.#comparison.of([])],
+      [languages[language], noteField, this.#access.of([]), this.#comparison.of([])],
       // Tab is left unbound, so that it moves the focus on.
       keymap.of([...defaultKeymap, ...searchKeymap]),
       ownHistory ? [history(), keymap.of(historyKeymap)] : [],
@@ -112,6 +113,10 @@ export class CodeMirror {
       actions: action ? [{ name: action, apply: () => this.#listeners.action(index) }] : [],
     }));
     this.#view.dispatch(setDiagnostics(this.#view.state, diagnostics));
+  }
+
+  setNotes(notesJson: string): void {
+    this.#view.dispatch({ effects: showNotes.of(JSON.parse(notesJson)) });
   }
 
   /** Marks the lines of ranges, given by their ends, and scrolls to them unless the person is typing. */

@@ -4,7 +4,8 @@ use futures::StreamExt;
 use gloo_net::http::{Request, RequestBuilder, Response};
 use serde::{Serialize, de::DeserializeOwned};
 use shared::wire::{
-    Analysis, AnalysisRequest, ChatEvent, ChatRequest, Failure, FailureKind, Reply, Status,
+    Analysis, AnalysisRequest, ChatEvent, ChatRequest, Failure, FailureKind, ProofRequest,
+    ProofResult, Reply, Status,
 };
 use web_sys::AbortController;
 
@@ -15,6 +16,19 @@ pub async fn status() -> Result<Status, Failure> {
 pub async fn analyze(request: &AnalysisRequest) -> Result<Analysis, Failure> {
     let connection = Connection::new();
     json(connection.send(Request::post("api/analyze"), request).await?).await
+}
+
+/// An analysis with its artifacts, as JSON. It is large, so it is left for the worker to read.
+pub async fn artifacts(source: &str) -> Result<String, Failure> {
+    let request = AnalysisRequest { source: source.into(), artifacts: true, ..Default::default() };
+    let connection = Connection::new();
+    let response = connection.send(Request::post("api/analyze"), &request).await?;
+    response.text().await.map_err(|_| broken_off())
+}
+
+pub async fn prove(request: &ProofRequest) -> Result<ProofResult, Failure> {
+    let connection = Connection::new();
+    json(connection.send(Request::post("api/prove"), request).await?).await
 }
 
 /// `on_event` sees everything that comes before the end of the reply.

@@ -1,6 +1,7 @@
 //! The FSM-SCG page. It shows and edits; every domain rule lives in `shared`.
 
 pub mod api;
+pub mod chain;
 pub mod diagram;
 pub mod drafts;
 pub mod exchange;

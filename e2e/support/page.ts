@@ -85,12 +85,12 @@ export class Editor {
     return names;
   }
 
-  /** Pastes outside any field, which imports. */
-  async paste(text: string): Promise<void> {
-    await this.page.evaluate((text) => {
+  /** Outside any field, a paste imports. */
+  async paste(text: string, into = this.page.locator("body")): Promise<void> {
+    await into.evaluate((target, text) => {
       const clipboardData = new DataTransfer();
       clipboardData.setData("text/plain", text);
-      document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+      target.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
     }, text);
   }
 

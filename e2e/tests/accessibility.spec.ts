@@ -1,6 +1,5 @@
 // axe on every tab and dialog, in both themes and at both widths.
-import { AxeBuilder } from "@axe-core/playwright";
-import type { Page } from "@playwright/test";
+import { audit } from "../support/audit.ts";
 import { expect, test } from "../support/fixtures.ts";
 import { Editor, PHONE, readCase } from "../support/page.ts";
 
@@ -10,22 +9,6 @@ const faulty = {
   properties: [{ kind: "canFinish" }, { kind: "onlyAfter", a: { action: "refund" }, b: { action: "confirm" } }],
   traces: [true, false].map((accept) => ({ actions: ["pay", "confirm"], accept })),
 };
-
-/** Checks the screen as it stands, and then only its colours in the other theme. */
-async function audit(page: Page, screen: string): Promise<void> {
-  for (const colorScheme of ["light", "dark"] as const) {
-    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
-    const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
-    const { violations } = await (colorScheme === "dark" ? axe.withTags("cat.color").disableRules("color-contrast-enhanced") : axe).analyze();
-    const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-    const found = serious.flatMap(({ id, nodes }) => nodes.map((it) => `${id}: ${it.html} ${it.failureSummary}`));
-    expect.soft(found, `${screen}, ${colorScheme}`).toEqual([]);
-    if (process.env.SCREENSHOTS) {
-      await page.screenshot({ path: `${process.env.SCREENSHOTS}/${page.viewportSize()?.width}-${colorScheme}-${screen}.png` });
-    }
-  }
-  expect.soft(await page.locator(".shell").evaluate((it) => it.scrollWidth - it.clientWidth), screen).toBe(0);
-}
 
 for (const viewport of [{ width: 1440, height: 900 }, PHONE]) {
   test.describe(`at ${viewport.width} pixels`, () => {

@@ -13,6 +13,7 @@ pub mod mend;
 pub mod print;
 pub mod prove;
 pub mod score;
+pub mod session;
 pub mod solidity;
 pub mod text;
 pub mod verify;

@@ -17,7 +17,7 @@ pub struct Canvas {
     pub marks: Signal<HashMap<Element, Mark>>,
     pub mode: Signal<Mode>,
     pub on_edit: Callback<Vec<Edit>, EditOutcome>,
-    pub on_fire: Callback<TransitionId>,
+    pub on_fire: Callback<Element>,
 
     /// The machine's own picture.
     pub settled: Memo<Arc<Scene>>,
@@ -75,7 +75,7 @@ impl Canvas {
         marks: Signal<HashMap<Element, Mark>>,
         mode: Signal<Mode>,
         on_edit: Callback<Vec<Edit>, EditOutcome>,
-        on_fire: Callback<TransitionId>,
+        on_fire: Callback<Element>,
     ) -> Self {
         let canvas = Self {
             fsm,

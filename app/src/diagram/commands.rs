@@ -135,13 +135,11 @@ impl Canvas {
     /// Whether `element` was an enabled transition of a simulation, and so has been taken.
     pub fn fire(self, element: Element) -> bool {
         let is_enabled = self.marks.with(|marks| marks.get(&element) == Some(&Mark::Enabled));
-        match element {
-            Element::Transition(id) if is_enabled && self.mode.get() == Mode::Simulate => {
-                self.on_fire.run(id);
-                true
-            }
-            _ => false,
+        let fires = is_enabled && self.mode.get() == Mode::Simulate;
+        if fires {
+            self.on_fire.run(element);
         }
+        fires
     }
 }
 

@@ -17,6 +17,13 @@ pub enum Mark {
     Added,
     Removed,
     Changed,
+    /// The verdicts of a verification.
+    Works,
+    Proved,
+    Broken,
+    Untested,
+    /// A move that the contract makes and the machine lacks.
+    Unexpected,
 }
 
 impl From<shared::fsm::Mark> for Mark {
@@ -42,6 +49,11 @@ impl Mark {
             Self::Added => ("added", "M-4 0h8M0-4v8"),
             Self::Removed => ("removed", "M-4 0h8"),
             Self::Changed => ("changed", "M-4 1q2-4 4-1t4-1"),
+            Self::Works => ("works", "M-3.5 0l2.5 2.5l4.5-5"),
+            Self::Proved => ("proved", "M0-4.5l4 1.5v3q0 3.5-4 5q-4-1.5-4-5v-3z"),
+            Self::Broken => ("broken", "M-3-3l6 6M3-3l-6 6"),
+            Self::Untested => ("untested", "M-2.5-2a2.5 2.5 0 1 1 2.5 2.5v.5M0 4.3v.01"),
+            Self::Unexpected => ("unexpected", "M1.5-4.5l-4 4.5h5l-4 4.5"),
         }
     }
 

@@ -16,7 +16,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use leptos::{html, prelude::*};
-use shared::fsm::{Edit, Element, Fsm, TransitionId};
+use shared::fsm::{Edit, Element, Fsm};
 
 use crate::ui::{Button, EmptyState, icons};
 use canvas::Canvas;
@@ -44,7 +44,7 @@ pub fn Diagram(
     #[prop(into)] mode: Signal<Mode>,
     /// One undo step. The host calls `shared::diagram::pin` on the machine, then applies the edits.
     on_edit: Callback<Vec<Edit>, EditOutcome>,
-    on_fire: Callback<TransitionId>,
+    on_fire: Callback<Element>,
     /// Change this when another machine is opened, and the view fits it.
     #[prop(optional, into)]
     opened: Signal<String>,

@@ -124,7 +124,7 @@ impl Import {
     }
 }
 
-async fn text_of(file: &File) -> Result<String, String> {
+pub async fn text_of(file: &File) -> Result<String, String> {
     if file.size() > MAX_IMPORT_BYTES as f64 {
         return Err(format!("the file is larger than {} MiB", MAX_IMPORT_BYTES >> 20));
     }

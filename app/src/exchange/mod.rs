@@ -7,4 +7,4 @@ mod picture;
 
 pub use examples::ExampleGallery;
 pub use export::Export;
-pub use import::{Import, ImportForm};
+pub use import::{Import, ImportForm, text_of};

@@ -4,11 +4,7 @@ use leptos::prelude::*;
 use shared::explore::Simulation;
 
 use super::Player;
-use crate::{
-    shell::Tab,
-    ui::{IconButton, icons},
-    workspace::Workspace,
-};
+use crate::{shell::Tab, ui::Playback, workspace::Workspace};
 
 #[component]
 pub fn PlaybackBar() -> impl IntoView {
@@ -39,28 +35,19 @@ pub fn PlaybackBar() -> impl IntoView {
         true => player.start(None),
         false => workspace.layout.tab.set(Tab::Inspector),
     };
-    let play_or_pause =
-        move || if player.playing.get() { (icons::PAUSE, "Pause") } else { (icons::PLAY, "Play") };
     view! {
         <Show when=move || player.run.read().is_some()>
-            <div class="playback row" role="group" aria-label="Playback">
-                <p class="playback-place">
-                    <span class="hint truncate">{progress}</span>
-                    <strong class="truncate" aria-live=move || if player.playing.get() { "off" } else { "polite" }>
-                        {move || player.state_name()}
-                    </strong>
-                </p>
-                <IconButton glyph=icons::STEP_BACK label="Step back" disabled=Signal::derive(move || player.at_start()) on_press=move || player.steer(Simulation::step_back) />
-                <Show when=replaying>
-                    <IconButton
-                        glyph=Signal::derive(move || play_or_pause().0)
-                        label=Signal::derive(move || play_or_pause().1.to_owned())
-                        on_press=toggle
-                    />
-                </Show>
-                <IconButton glyph=icons::STEP_FORWARD label="Step forward" disabled=Signal::derive(move || player.at_end()) on_press=forward />
-                <IconButton glyph=icons::X label="Back to editing" on_press=stop />
-            </div>
+            <Playback
+                caption=Signal::derive(progress)
+                place=Signal::derive(move || player.state_name())
+                at_start=Signal::derive(move || player.at_start())
+                at_end=Signal::derive(move || player.at_end())
+                playing=Signal::derive(move || replaying().then(|| player.playing.get()))
+                on_back=move || player.steer(Simulation::step_back)
+                on_forward=forward
+                on_toggle=toggle
+                on_stop=stop
+            />
         </Show>
     }
 }

@@ -15,6 +15,7 @@ pub use self::shown::{Contracts, Origin, ShownContract};
 use super::findings::{Issue, Issues, issues};
 use super::runner::Runner;
 use super::verdict::{CheckRow, headline};
+use crate::chain::Evidence;
 use crate::shell::Pane;
 use crate::ui::{
     Badge, Button, CodeEditor, CopyButton, EmptyState, IconButton, Language, Notice, Select, Tone,
@@ -45,7 +46,7 @@ pub fn ContractPane() -> impl IntoView {
 #[component]
 fn Contract(contracts: Contracts) -> impl IntoView {
     let Contracts { runner, streaming, mapped, origin, .. } = contracts;
-    let workspace = runner.workspace;
+    let (workspace, evidence) = (runner.workspace, expect_context::<Evidence>());
     let is_generated = Memo::new(move |_| origin.get() == Origin::Generated);
     let source = Memo::new(move |_| {
         let arriving = runner.run.get().filter(|_| streaming.get());
@@ -124,6 +125,7 @@ fn Contract(contracts: Contracts) -> impl IntoView {
                     text=source
                     read_only
                     marks
+                    notes=Signal::derive(move || evidence.notes(&source.read()))
                     reveal
                     highlight
                     follow_end=streaming

@@ -18,6 +18,7 @@ use crate::{
 };
 use binding::Binding;
 use graph::{StateForm, TransitionForm};
+pub use lists::Section;
 use lists::{ElementList, kind_of};
 use members::{EventForm, FunctionForm, ItemForm, VariableForm};
 use overview::Overview;

@@ -11,11 +11,20 @@ pub enum Tab {
     Simulate,
     Properties,
     Contract,
+    Run,
+    Verify,
 }
 
 impl Tab {
-    pub const ALL: [Self; 5] =
-        [Self::Inspector, Self::Json, Self::Simulate, Self::Properties, Self::Contract];
+    pub const ALL: [Self; 7] = [
+        Self::Inspector,
+        Self::Json,
+        Self::Simulate,
+        Self::Properties,
+        Self::Contract,
+        Self::Run,
+        Self::Verify,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -24,6 +33,8 @@ impl Tab {
             Self::Simulate => "Simulate",
             Self::Properties => "Properties",
             Self::Contract => "Contract",
+            Self::Run => "Run",
+            Self::Verify => "Verify",
         }
     }
 }

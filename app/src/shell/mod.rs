@@ -11,6 +11,7 @@ mod top_bar;
 use leptos::prelude::*;
 
 use crate::{
+    chain,
     drafts::StorageNotices,
     explore::{Player, PropertiesView, Simulator},
     generate,
@@ -37,6 +38,7 @@ pub fn App() -> impl IntoView {
     provide_context(workspace);
     provide_context(Player::new(workspace));
     generate::start(workspace);
+    chain::start(workspace);
     shortcuts::listen(workspace);
     Effect::new(move || document().set_title(&format!("{} · FSM-SCG", workspace.name.get())));
     view! {
@@ -120,6 +122,8 @@ fn tab_view(tab: Tab) -> AnyView {
         Tab::Simulate => view! { <Simulator /> }.into_any(),
         Tab::Properties => view! { {frozen()} <PropertiesView /> }.into_any(),
         Tab::Contract => view! { <generate::ContractPane /> }.into_any(),
+        Tab::Run => view! { <chain::RunView /> }.into_any(),
+        Tab::Verify => view! { <chain::VerifyView /> }.into_any(),
     }
 }
 

@@ -28,6 +28,8 @@ extern "C" {
     fn set_original(this: &CodeMirror, original: Option<&str>);
     #[wasm_bindgen(method, js_name = setMarks)]
     fn set_marks(this: &CodeMirror, marks_json: &str);
+    #[wasm_bindgen(method, js_name = setNotes)]
+    fn set_notes(this: &CodeMirror, notes_json: &str);
     #[wasm_bindgen(method)]
     fn reveal(this: &CodeMirror, ranges: &[usize]);
     #[wasm_bindgen(method)]
@@ -52,6 +54,14 @@ pub struct CodeMark {
     pub action: Option<String>,
 }
 
+/// Words that stand above the line that holds the offset `at`.
+#[derive(Clone, PartialEq)]
+pub struct CodeNote {
+    pub at: usize,
+    pub tone: Tone,
+    pub text: String,
+}
+
 /// Fills its parent. Every offset, in and out, is in bytes of `text`.
 #[component]
 pub fn CodeEditor(
@@ -61,6 +71,7 @@ pub fn CodeEditor(
     #[prop(into)] text: Signal<String>,
     #[prop(optional, into)] read_only: Signal<bool>,
     #[prop(optional, into)] marks: Signal<Vec<CodeMark>>,
+    #[prop(optional, into)] notes: Signal<Vec<CodeNote>>,
     /// Lines to highlight and scroll to.
     #[prop(optional, into)]
     reveal: Signal<Option<Span>>,
@@ -114,12 +125,13 @@ pub fn CodeEditor(
     Effect::new(move |before: Option<Option<Shown>>| {
         let host = host.get()?;
         let before = before.flatten().unwrap_or_default();
-        let (text, marks) = (text.get(), marks.get());
+        let (text, marks, notes) = (text.get(), marks.get(), notes.get());
         let now = Shown {
             read_only: read_only.get(),
             original: original.get(),
             reveal: reveal.get().map_or_else(|| highlight.get(), |span| vec![span]),
             has_marks: !marks.is_empty(),
+            has_notes: !notes.is_empty(),
         };
         let mut editor = editor.write_value();
         let editor = editor.get_or_insert_with(|| mount(&host));
@@ -133,6 +145,9 @@ pub fn CodeEditor(
         let index = LineIndex::new(&text);
         if now.has_marks || before.has_marks {
             editor.set_marks(&marks_json(&marks, &index));
+        }
+        if now.has_notes || before.has_notes {
+            editor.set_notes(&notes_json(&notes, &index));
         }
         if now.reveal != before.reveal {
             let ends =
@@ -151,6 +166,7 @@ struct Shown {
     original: Option<String>,
     reveal: Vec<Span>,
     has_marks: bool,
+    has_notes: bool,
 }
 
 fn utf16_range(span: Span, index: &LineIndex) -> (usize, usize) {
@@ -168,4 +184,9 @@ fn marks_json(marks: &[CodeMark], index: &LineIndex) -> String {
         json!({ "from": from, "to": to, "severity": severity, "message": mark.message, "action": mark.action })
     };
     marks.iter().map(mark).collect::<serde_json::Value>().to_string()
+}
+
+fn notes_json(notes: &[CodeNote], index: &LineIndex) -> String {
+    let note = |CodeNote { at, tone, text }: &CodeNote| json!({ "at": index.utf16_offset(*at), "tone": tone.class(), "text": text });
+    notes.iter().map(note).collect::<serde_json::Value>().to_string()
 }

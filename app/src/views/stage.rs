@@ -7,6 +7,7 @@ use shared::fsm::{Edit, Element};
 
 use super::BrokenNotice;
 use crate::{
+    chain::{Evidence, RunBar},
     diagram::{Diagram, Mark, Mode},
     explore::{PlaybackBar, Player},
     inspector::commit_typed_name,
@@ -17,17 +18,23 @@ use crate::{
 pub fn Stage() -> impl IntoView {
     let (workspace, player) = (expect_context::<Workspace>(), expect_context::<Player>());
     let preview = workspace.preview;
-    let fsm = Signal::derive(move || {
-        preview.read().as_ref().map_or_else(|| workspace.drawn.get(), |it| it.fsm.clone())
+    let evidence = expect_context::<Evidence>();
+    let fsm = Signal::derive(move || match &*preview.read() {
+        Some(preview) => preview.fsm.clone(),
+        None => evidence.drawn().unwrap_or_else(|| workspace.drawn.get()),
     });
     let mode = Memo::new(move |_| match (&*preview.read(), &*player.run.read()) {
         (Some(_), _) => Mode::View,
         (None, Some(_)) => Mode::Simulate,
-        (None, None) => Mode::Edit,
+        (None, None) => evidence.mode().unwrap_or(Mode::Edit),
     });
     let marks = Memo::new(move |_| match &*preview.read() {
         Some(preview) => preview.marks.iter().map(|(&at, &mark)| (at, mark.into())).collect(),
-        None => run_marks(player).unwrap_or_else(|| faults(workspace)),
+        None => run_marks(player).or_else(|| evidence.marks()).unwrap_or_else(|| faults(workspace)),
+    });
+    let on_fire = Callback::new(move |element| match element {
+        Element::Transition(id) if player.run.read_untracked().is_some() => player.fire(id),
+        _ => evidence.fire(element),
     });
     let on_edit = Callback::new(move |edits: Vec<Edit>| {
         workspace.try_edit(step_label(edits.last()), edits, None)
@@ -40,13 +47,14 @@ pub fn Stage() -> impl IntoView {
                 marks
                 mode
                 on_edit
-                on_fire=Callback::new(move |id| player.fire(id))
+                on_fire
                 opened=Signal::derive(move || format!("{} {}", workspace.id.get(), workspace.replacements.get()))
             />
             <Show when=move || mode.get() == Mode::Edit>
                 <BrokenNotice>"This is the last valid diagram."</BrokenNotice>
             </Show>
             <PlaybackBar />
+            <RunBar />
         </div>
     }
 }

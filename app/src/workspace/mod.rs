@@ -14,6 +14,7 @@ use shared::{
     draft::{Millis, OwnContract, UndoStack},
     fsm::{Document, Element, Fsm, Mark},
     generation::Generation,
+    session::Hints,
 };
 
 use crate::{
@@ -43,6 +44,8 @@ pub struct Workspace {
     pub rules: RwSignal<Rules>,
     /// Saved as soon as it changes.
     pub generations: RwSignal<Vec<Generation>>,
+    /// Saved runs and corrections of names, also saved at once.
+    pub hints: RwSignal<Hints>,
     pub document: Memo<Arc<Document>>,
     /// The last machine that could be read from the text.
     pub fsm: Memo<Arc<Fsm>>,
@@ -105,6 +108,7 @@ impl Workspace {
             contract: RwSignal::default(),
             rules,
             generations: RwSignal::default(),
+            hints: RwSignal::default(),
             document,
             fsm,
             drawn,

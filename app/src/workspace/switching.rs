@@ -136,8 +136,9 @@ impl Workspace {
             self.save();
         }
         self.contract.set(draft.contract);
-        let Draft { id, name, named, changed_at, requirement, text, rules, generations, .. } =
-            draft;
+        let Draft {
+            id, name, named, changed_at, requirement, text, rules, generations, hints, ..
+        } = draft;
         self.id.set(self.new_id());
         self.given_name.set(named.then_some(name));
         self.requirement.set(requirement);
@@ -148,6 +149,7 @@ impl Workspace {
             self.last_good.set_value(Arc::new(self.last_readable(&id)));
         }
         self.generations.set(generations);
+        self.hints.set(hints);
         self.preview.set(None);
         self.select(None);
         self.undo_stack.set(UndoStack::default());

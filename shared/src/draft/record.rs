@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use super::Millis;
 use crate::check::Rules;
 use crate::generation::{Acceptance, Generation};
+use crate::session::Hints;
 
 /// Raised when an older page would misread a record.
 const FORMAT: u32 = 1;
@@ -27,6 +28,8 @@ pub struct Draft {
     pub rules: Rules,
     #[serde(default)]
     pub generations: Vec<Generation>,
+    #[serde(default, skip_serializing_if = "Hints::is_empty")]
+    pub hints: Hints,
 }
 
 /// What a person has done with the contract that is printed from the machine.

@@ -150,6 +150,21 @@ impl Contracts {
         self.typed.set(None);
     }
 
+    /// Shows a person's own source. One that was there already stays in the draft, and this one
+    /// goes into a copy.
+    pub fn open(self, source: String) {
+        let workspace = self.workspace();
+        if workspace.contract.read_untracked().edited.as_ref().is_some_and(|it| *it != source) {
+            workspace.duplicate();
+            workspace
+                .toasts
+                .show(Tone::Info, "Opened in a copy of the draft, which keeps its own source.");
+        }
+        self.detach(source);
+        // A change of draft resets this choice, in an effect that has yet to run.
+        request_animation_frame(move || self.show_generated(false));
+    }
+
     /// Prints over a detached source.
     pub(super) fn reattach(self) {
         self.workspace().contract.write().edited = None;

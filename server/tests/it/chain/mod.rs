@@ -1,6 +1,7 @@
 //! The chain, on contracts from the real solc.
 
 mod calls;
+mod session;
 mod values;
 
 use shared::evm::Program;

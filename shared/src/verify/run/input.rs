@@ -80,7 +80,7 @@ impl Input {
         leaves
     }
 
-    fn call(&self, program: &Program, chain: &Chain) -> Call {
+    pub fn call(&self, program: &Program, chain: &Chain) -> Call {
         Call {
             from: chain.format_address(self.from),
             to: if let Callee::Function(target, _) = self.callee {
@@ -102,7 +102,7 @@ impl Input {
         Ok(Self { from: sent.from, value: sent.value, ..Self::new(callee, arguments) })
     }
 
-    fn parse_call(call: &Call, program: &Program, chain: &Chain) -> Result<Self, Error> {
+    pub fn parse_call(call: &Call, program: &Program, chain: &Chain) -> Result<Self, Error> {
         let parse = |call: &Call| {
             let (all, wanted) = (&program.at(call.to).functions, program.at(call.to));
             let key = &wanted.function(&call.function)?.signature.key;

@@ -1,5 +1,6 @@
 //! Verification by running.
 
+mod by_hand;
 mod expression;
 mod input;
 mod judge;
@@ -7,5 +8,6 @@ mod runner;
 mod search;
 mod store;
 
+pub use by_hand::{MAX_ELEMENTS, MAX_VARIABLES, Walk};
 pub use expression::{MAX_NESTING, MAX_TOKENS};
 pub use search::{MAX_VIOLATIONS, Search};

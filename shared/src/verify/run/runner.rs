@@ -14,6 +14,7 @@ const SIGNATURE_COST: u64 = 20;
 const MAX_OUTPUT_WORDS: usize = 8;
 
 /// The chain after a deployment and some successful calls.
+#[derive(Clone)]
 pub struct Node {
     pub parent: Option<Arc<Node>>,
     pub input: Input,
@@ -36,6 +37,8 @@ pub struct Run {
 
 pub struct Runner {
     pub judge: Judge,
+    /// For each call.
+    pub gas: u64,
     pub calls: u64,
     /// The calls so far, with heavy ones counted as several.
     pub cost: u64,
@@ -65,7 +68,7 @@ impl Runner {
     pub fn new(judge: Judge) -> Self {
         let mut approved = chain_for(ACCOUNTS[0]);
         approved.approve_tokens();
-        Self { judge, calls: 0, cost: 0, approved }
+        Self { judge, gas: CALL_GAS, calls: 0, cost: 0, approved }
     }
 
     /// With no parent, the input is a deployment.
@@ -73,7 +76,7 @@ impl Runner {
         let mut before = parent.map_or_else(|| self.genesis(input), |node| node.chain.clone());
         before.wait(input.wait);
         let (mut after, program) = (before.clone(), &self.judge.program);
-        let gas = if parent.is_some() { CALL_GAS } else { GAS_LIMIT };
+        let gas = if parent.is_some() { self.gas } else { GAS_LIMIT };
         let prepared = Prepared {
             transaction: input.transaction(program, &before, gas),
             reentry: input.reenter.as_ref().map(|inner| inner.transaction(program, &before, gas)),

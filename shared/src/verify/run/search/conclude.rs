@@ -66,7 +66,7 @@ fn confirm(runner: &mut Runner, inputs: &[Input]) -> Option<(Sequence, Run)> {
     Some((sequence, run?))
 }
 
-fn violation(
+pub fn violation(
     runner: &Runner,
     spans: &super::Spans,
     finding: Finding,

@@ -12,9 +12,13 @@ mod stranded;
 
 use std::collections::HashMap;
 
-use self::dictionary::Dictionary;
+pub(super) use self::conclude::violation;
+pub(super) use self::dictionary::Dictionary;
 use self::explore::Explorer;
+pub(super) use self::guess::Guesser;
 pub use self::ledger::MAX_VIOLATIONS;
+pub(super) use self::random::Random;
+pub(super) use self::steer::Change;
 use super::input::from_sequence;
 use super::judge::Judge;
 use super::runner::{Run, Runner};
