@@ -4,7 +4,7 @@ mod ranking;
 mod terms;
 
 pub use ranking::{Match, closest, ranked, search};
-pub(crate) use terms::{stem, terms, words};
+pub(crate) use terms::{stem, words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Example {

@@ -1,4 +1,4 @@
-//! What a requirement says of the contract as a whole: its name, and that it takes no arguments.
+//! What a requirement says of the contract as a whole, such as its name.
 
 use super::tokens::{Token, Word};
 use crate::fsm::code::is_identifier;
@@ -51,6 +51,12 @@ pub fn takes_no_arguments(tokens: &[Token]) -> bool {
             is_of_deployment && (is_nothing || words[at + 1..].iter().take(2).any(is_arguments))
         })
     })
+}
+
+pub fn speaks_of_order(tokens: &[Token]) -> bool {
+    let said = "after before once until then while when phase phases stage stages states lifecycle";
+    let said: Vec<_> = said.split(' ').collect();
+    words(tokens).iter().any(|word| word.is_any(&said)) || tokens.contains(&Token::Mark('→'))
 }
 
 fn could_be_name(word: &Word) -> bool {

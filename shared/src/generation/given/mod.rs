@@ -13,6 +13,7 @@ use crate::fsm::Parameter;
 
 /// Of each kind. Further names are left to the model.
 pub const MAX_GIVEN_NAMES: usize = 60;
+const NAMES_IN_A_LIST: usize = 2;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Given {
@@ -21,6 +22,8 @@ pub struct Given {
     pub functions: Vec<Named>,
     pub events: Vec<Named>,
     pub variables: Vec<Named>,
+    /// It lists the variables and the functions, and says nothing of the order of calls.
+    pub is_bare_list: bool,
 }
 
 /// A name, with as much as is said about it.
@@ -37,6 +40,15 @@ pub struct Named {
 }
 
 impl Named {
+    /// Named as functions are that only return something.
+    pub fn is_getter(&self, given: &Given) -> bool {
+        let starts = |verb| {
+            self.name.strip_prefix(verb).is_some_and(|it| it.starts_with(char::is_uppercase))
+        };
+        // Elsewhere `getTicket` may well hand one out.
+        let fetches = starts("get") && given.is_bare_list;
+        !self.payable && (fetches || starts("is") || starts("has") || self.name.ends_with("Of"))
+    }
     fn plain(name: &str) -> Self {
         Self { name: name.into(), ..Self::default() }
     }
@@ -59,6 +71,8 @@ impl Given {
         let is_other = |name: &str| given.events.iter().any(|event| event.name == name);
         given.functions.retain(|function| !is_other(&function.name));
         given.contract = contract::name(&tokens);
+        given.is_bare_list = given.variables.len().min(given.functions.len()) >= NAMES_IN_A_LIST
+            && !contract::speaks_of_order(&tokens);
         if contract::takes_no_arguments(&tokens) {
             given.constructor = Some(Vec::new());
         }

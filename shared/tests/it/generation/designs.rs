@@ -84,14 +84,17 @@ fn a_lifecycle_that_would_block_honest_calls_is_left_out_with_its_reason() {
             &[["", "stow", "In"], ["In", "close", "Out"]],
             "which one",
         ),
-        (LISTING, "", &[["Idle", "stow", "Busy"]], "names no such states"),
+        (LISTING, "", &[["Idle", "stow", "Busy"]], "asks for no such order"),
     ] {
         let (fsm, notes) = designed(requirement, &with_moves(item, moves));
         assert!(fsm.states.len() == 1 && fsm.items.is_empty(), "{reason}");
         assert!(notes[0].contains(reason), "{notes:?}");
     }
     let moves = [["", "stow", "Stowed"], ["Stowed", "ship", "Shipped"]];
-    let (fsm, notes) = designed(LISTING, &with_moves("Crate(uint256 id)", &moves));
+    let (fsm, notes) = designed(
+        &format!("{LISTING} It ships once stowed."),
+        &with_moves("Crate(uint256 id)", &moves),
+    );
     assert_eq!(
         (&*fsm.items[0].key.name, &*fsm.items[0].collection, notes),
         ("crateId", "crates", vec![])

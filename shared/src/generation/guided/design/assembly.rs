@@ -3,14 +3,14 @@
 use serde_json::Value;
 
 use super::form::{entries, text, texts};
+use super::types::{self, name_before_type};
 use super::{callers, lifecycles};
 use crate::fsm::code::is_identifier;
 use crate::fsm::{Constant, Constructor, Event, Fsm, Function, Parameter, Variable};
-use crate::generation::given::{Given, Named, is_elementary_type};
+use crate::generation::given::{Given, Named};
 use crate::generation::guided::library::usual_type;
 use crate::generation::guided::spelling::is_alike;
 use crate::mend::functions_in;
-use crate::mend::types::Type;
 use crate::print::{HoleKind, print};
 
 pub struct Assembly<'a> {
@@ -36,7 +36,8 @@ pub fn assemble(design: &Value, requirement: &str, given: &Given) -> Option<(Fsm
     assembly.add_constructor(text(design, "constructor"));
     texts(design, "inherits").for_each(|base| assembly.add_base(base));
     lifecycles::add(&mut assembly, design);
-    assembly.settle_types();
+    types::settle(&mut assembly.fsm);
+    types::store_under_common_key(&mut assembly);
     callers::check(&mut assembly);
     let Assembly { fsm, notes, .. } = assembly;
     (!fsm.functions.is_empty() && fsm.within_limits().is_ok()).then_some((fsm, notes))
@@ -52,7 +53,10 @@ pub fn variable(entry: &str) -> Option<Variable> {
     let initial_value =
         match value.strip_prefix(['\'', '"']).and_then(|it| it.strip_suffix(['\'', '"'])) {
             Some(text) if type_name == "string" => text.into(),
-            _ if value.is_empty() || type_name.contains(['[', '(']) => Value::Null,
+            _ if ["", "0", "false", "null", "NULL", "address(0)", "0x0"].contains(&value) => {
+                Value::Null
+            }
+            _ if type_name.contains(['[', '(']) => Value::Null,
             _ => value.replace('\'', "\"").into(),
         };
     let variable =
@@ -116,6 +120,7 @@ impl Assembly<'_> {
         if !named.returns.is_empty() {
             function.returns.clone_from(&named.returns);
         }
+        function.view |= named.is_getter(self.given) && !function.payable;
         if named.payable || named.view {
             (function.payable, function.view) = (named.payable, named.view);
         }
@@ -243,57 +248,5 @@ impl Assembly<'_> {
                     .push(entry.replace('\'', "\""));
             }
         }
-    }
-
-    /// A type that nothing declares gives way to the one that the examples have for that name.
-    fn settle_types(&mut self) {
-        let Fsm { variables, functions, events, structs, items, enums, constructor, .. } =
-            &mut self.fsm;
-        let declared =
-            structs.iter().map(|it| it.name.clone()).chain(enums.iter().map(|it| it.name.clone()));
-        let of_items = items.iter().flat_map(|it| [it.name.clone(), format!("{}State", it.name)]);
-        let declared: Vec<_> = declared.chain(of_items).chain(["State".into()]).collect();
-        let lists = functions.iter_mut().flat_map(|it| [&mut it.parameters, &mut it.returns]);
-        let lists = lists
-            .chain(events.iter_mut().map(|it| &mut it.parameters))
-            .chain(structs.iter_mut().map(|it| &mut it.fields))
-            .chain(items.iter_mut().map(|it| &mut it.fields))
-            .chain(constructor.iter_mut().map(|it| &mut it.parameters));
-        let parameters = lists.flatten().map(|it| {
-            name_before_type(it);
-            (&it.name, &mut it.type_name)
-        });
-        let typed = parameters.chain(variables.iter_mut().map(|it| (&it.name, &mut it.type_name)));
-        for (name, type_name) in typed.filter(|(_, type_name)| !type_name.contains('.')) {
-            let found = Type::read(type_name, &|name| declared.iter().any(|it| it == name));
-            let is_declared = |name: &str| {
-                let is_imported = name.starts_with("IERC");
-                is_imported || declared.iter().any(|it| it == name)
-            };
-            *type_name = known(found, name, &is_declared).to_string();
-        }
-    }
-}
-
-/// A lone word that is no type, as in `Paid(buyer)`, is a name.
-fn name_before_type(parameter: &mut Parameter) {
-    let word = &parameter.type_name;
-    let is_name =
-        is_identifier(word) && !is_elementary_type(word) && !word.starts_with(char::is_uppercase);
-    if parameter.name.is_empty() && is_name {
-        parameter.name = std::mem::take(&mut parameter.type_name);
-    }
-}
-
-fn known(found: Type, name: &str, is_declared: &dyn Fn(&str) -> bool) -> Type {
-    match found {
-        Type::Mapping(key, value) => {
-            Type::mapping(known(*key, "", is_declared), known(*value, "", is_declared))
-        }
-        Type::Array(element, length) => {
-            Type::Array(known(*element, "", is_declared).into(), length)
-        }
-        _ if found.is_built_in() || is_declared(found.name()) => found,
-        _ => Type::read(&usual_type(name), &|_| false),
     }
 }

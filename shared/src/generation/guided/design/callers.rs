@@ -11,17 +11,23 @@ use crate::print::print;
 const ANYONE: [&str; 7] = ["anyone", "any", "all", "everyone", "public", "*", "msg.sender"];
 const DEPLOYER: [&str; 3] = ["owner", "admin", "deployer"];
 
-pub fn check(Assembly { fsm, notes, .. }: &mut Assembly) {
+pub fn check(Assembly { fsm, given, notes, .. }: &mut Assembly) {
     for index in 0..fsm.functions.len() {
         let function = fsm.functions[index].clone();
         let is_open = function.callers.iter().any(|it| ANYONE.contains(&&*it.to_lowercase()));
         let mut callers = Vec::new();
         for role in function.callers.iter().filter(|_| !is_open) {
+            let is_parameter = function.parameters.iter().any(|it| is_alike(&it.name, role));
             match resolved(fsm, index, role) {
+                // Small models list a function's parameters here.
+                _ if is_parameter && given.is_bare_list => notes.push(format!(
+                    "Left out `{role}` as a caller of `{}`: it is the function's own parameter.",
+                    function.name
+                )),
                 Some(caller) if callers.contains(&caller) => {}
                 Some(caller) => callers.push(caller),
                 None => notes.push(format!(
-                    "Left out `{role}` as a caller of `{}`: no address has that name.",
+                    "Left out `{role}` as a caller of `{}`: it is no address that could call.",
                     function.name
                 )),
             }
@@ -31,14 +37,26 @@ pub fn check(Assembly { fsm, notes, .. }: &mut Assembly) {
 }
 
 fn resolved(fsm: &mut Fsm, index: usize, role: &str) -> Option<String> {
-    if !is_identifier(role) {
-        let is_prose = role.chars().all(|it| it.is_alphabetic() || it == ' ');
-        return (!is_prose).then(|| role.replace('\'', "\""));
-    }
     let printed = print(fsm);
     let names = Names::new(fsm, &printed);
     let locals = printed.locals.get(&Element::Function(index)).into_iter().flatten();
     let locals: Vec<_> = locals.map(|it| (it.name.clone(), names.read(&it.type_name))).collect();
+    if !is_identifier(role) {
+        let root = role.split('.').next().unwrap_or(role);
+        let is_stray = is_identifier(root)
+            && !["msg", "tx"].contains(&root)
+            && !names.values.contains_key(root)
+            && locals.iter().all(|it| it.0 != root);
+        // Only a contract that makes calls of others' choosing can call itself.
+        let takes_calls = fsm
+            .functions
+            .iter()
+            .flat_map(|it| &it.parameters)
+            .any(|it| it.type_name.starts_with("bytes"));
+        let is_prose = role.chars().all(|it| it.is_alphabetic() || it == ' ');
+        let is_nobody = role == "address(0)" || (role == "address(this)" && !takes_calls);
+        return (!is_stray && !is_prose && !is_nobody).then(|| role.replace('\'', "\""));
+    }
     let fields = locals.iter().flat_map(|(holder, of_type)| {
         let fields = names.structs.get(of_type.name()).into_iter().flatten();
         fields.map(move |(field, of_type)| (format!("{holder}.{field}"), of_type.clone()))

@@ -4,9 +4,12 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::fsm::{Fsm, Function, Machine, Parameter, Transition};
+use crate::fsm::{Fsm, Function, Item, Machine, Parameter, Struct, Transition, Variable};
 use crate::generation::given::Given;
 use crate::generation::guided::spelling::{initial_value, list, traits};
+use crate::print::print;
+
+const FUNCTIONS_IN_A_PLAIN_EXAMPLE: usize = 4;
 
 pub fn text<'a>(object: &'a Value, key: &str) -> &'a str {
     object[key].as_str().unwrap_or_default().trim()
@@ -24,6 +27,7 @@ pub fn texts<'a>(object: &'a Value, key: &str) -> impl Iterator<Item = &'a str> 
 
 /// A machine as the answer to a question whose schema has slots for `given`.
 pub fn in_form(fsm: &Fsm, given: &Given) -> Value {
+    let fsm = &if given.is_bare_list { without_lifecycles(fsm) } else { fsm.clone() };
     let calls = || fsm.constructor.iter().flat_map(|it| &it.base_calls);
     let with_call =
         |base| calls().find(|call| call.starts_with(&format!("{base}("))).unwrap_or(base);
@@ -42,7 +46,8 @@ pub fn in_form(fsm: &Fsm, given: &Given) -> Value {
     let constructor = fsm.constructor.clone().unwrap_or_default();
     let payable = if constructor.payable { " payable" } else { "" };
     let mut lifecycles = fsm.machines();
-    lifecycles.retain(|it| it.item.is_some() || fsm.states_of(*it).len() > 1);
+    lifecycles
+        .retain(|it| !given.is_bare_list && (it.item.is_some() || fsm.states_of(*it).len() > 1));
 
     let mut form = Map::new();
     let mut put = |key: &str, value: Value| form.insert(key.into(), value);
@@ -61,6 +66,28 @@ pub fn in_form(fsm: &Fsm, given: &Given) -> Value {
     }
     put("lifecycles", lifecycles.into_iter().map(|it| lifecycle(fsm, it)).collect());
     form.into()
+}
+
+/// A small model copies a lifecycle whether or not it is asked for. A strong one needs no pattern.
+fn without_lifecycles(fsm: &Fsm) -> Fsm {
+    let mut plain = fsm.clone();
+    let printed = print(fsm);
+    for names in printed.names.machines.iter().filter_map(|machine| machine.item.as_ref()) {
+        let Item { name, key, fields, .. } = fsm.items[names.index].clone();
+        let type_name = format!("mapping({} => {name})", key.type_name);
+        plain.variables.push(Variable {
+            name: names.collection.clone(),
+            type_name,
+            ..Variable::default()
+        });
+        plain.structs.push(Struct { name, fields, ..Struct::default() });
+    }
+    for function in &mut plain.functions {
+        function.only_in.clear();
+        function.callers.retain(|caller| !caller.contains('.'));
+    }
+    plain.functions.truncate(FUNCTIONS_IN_A_PLAIN_EXAMPLE);
+    plain
 }
 
 fn function(fsm: &Fsm, function: &Function) -> Value {

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::assembly::{Assembly, variable};
 use super::form::{entries, text, texts};
-use crate::examples::{terms, words};
+use crate::examples::words;
 use crate::fsm::{Function, Item, Parameter, State, Struct, Transition, Variable};
 use crate::generation::given::parameters;
 use crate::generation::guided::events::pair_with_functions;
@@ -16,8 +16,6 @@ use crate::mend::survey::{capitalised, singular};
 
 /// The state of a contract that has no phases.
 const ONLY_STATE: &str = "Active";
-/// A requirement that lists so many variables has said how the contract keeps its state.
-const LISTED_VARIABLES: usize = 3;
 
 struct Lifecycle {
     item: Option<Item>,
@@ -147,12 +145,18 @@ impl Lifecycle {
         if let Some(action) = self.undecided() {
             return Some(format!("nothing chooses between the transitions of `{action}`"));
         }
-        let said: Vec<_> = terms(assembly.requirement).collect();
-        let is_said = |state: &&&str| terms(state).any(|term| said.contains(&term));
-        let is_unasked = assembly.given.variables.len() >= LISTED_VARIABLES
-            && 2 * states.iter().filter(is_said).count() < states.len();
-        if is_unasked {
-            return Some("the requirement lists the variables, and names no such states".into());
+        // Its own variables will do, unless the design has a place for every function and more to
+        // say than that they are called in turn.
+        let is_placed = |it: &Function| {
+            it.view
+                || !it.only_in.is_empty()
+                || movers.contains(&it)
+                || self.item.iter().any(|item| item.action == it.name)
+        };
+        let is_chain = self.moves.len() < states.len()
+            && self.moves.windows(2).all(|pair| pair[0].0 != pair[1].0);
+        if assembly.given.is_bare_list && (is_chain || !functions.iter().all(is_placed)) {
+            return Some("the requirement lists the variables, and asks for no such order".into());
         }
         let moves_all = |((from, it), function): &(&(String, Transition), &&Function)| {
             let is_id = |it: &Parameter| words(&it.name).last().is_some_and(|word| word == "id");
@@ -278,7 +282,10 @@ fn take_over_declarations(assembly: &mut Assembly, item: &mut Item) {
 
 fn keep_as_struct(assembly: &mut Assembly, item: Item) {
     let fsm = &mut assembly.fsm;
-    if item.fields.is_empty() || fsm.structs.iter().any(|it| it.name == item.name) {
+    if assembly.given.is_bare_list
+        || item.fields.is_empty()
+        || fsm.structs.iter().any(|it| it.name == item.name)
+    {
         return;
     }
     let name = format!("{}s", item.name.to_lowercase());

@@ -5,6 +5,7 @@ mod callers;
 mod form;
 mod lifecycles;
 mod schema;
+mod types;
 
 pub use assembly::assemble;
 pub use form::{in_form, texts};

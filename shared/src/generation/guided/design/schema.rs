@@ -35,8 +35,12 @@ pub fn schema(given: &Given) -> Value {
     };
     let slots = given.variables.iter().map(|it| variable(&it.name, &it.type_name)).collect();
     add(["variables", "moreVariables"], slots, variable(NAME, ""), 0);
-    let slots = given.functions.iter().map(|it| function(&signature(it), given)).collect();
-    let any = format!(r"{NAME}\({PARAMETERS}\){}", traits(&Named::default()));
+    let slots = given
+        .functions
+        .iter()
+        .map(|it| function(&signature(it, it.is_getter(given)), given))
+        .collect();
+    let any = format!(r"{NAME}\({PARAMETERS}\){}", traits(&Named::default(), false));
     add(["functions", "moreFunctions"], slots, function(&any, given), 1);
     let functions = fields.iter().position(|(key, _)| *key == "functions").unwrap_or_default();
     let constructor = matching(&format!(r"constructor\({constructor}\)( payable)?"));
@@ -52,13 +56,12 @@ fn line(most: usize) -> Value {
 }
 
 fn variable(name: &str, given_type: &str) -> Value {
-    let mapping =
-        |least| format!(r"(mapping\([a-z0-9]{{4,8}} => ){{{least},3}}{TYPE}\){{{least},3}}");
-    let value = format!("( = {CHARACTER}{{1,80}})?");
+    let mapping = format!(r"(mapping\([a-z0-9]{{4,8}} => ){{1,3}}{TYPE}\){{1,3}}");
+    let value = r#"( = [^"\\\n:]{1,80})?"#;
     let type_name = match given_type {
-        "" => mapping(0) + &value,
-        "mapping" => mapping(1),
-        whole => escaped(whole) + &value,
+        "" => format!("({mapping}|{TYPE}{value})"),
+        "mapping" => mapping,
+        whole => escaped(whole) + if whole.contains(['[', '(']) { "" } else { value },
     };
     matching(&format!("{name}: {type_name}"))
 }
@@ -71,18 +74,19 @@ fn parameters(given: &[Parameter]) -> String {
     each.collect::<Vec<_>>().join(", ")
 }
 
-fn traits(given: &Named) -> String {
+fn traits(given: &Named, is_getter: bool) -> String {
     let mutability = match (given.payable, given.view) {
         (true, _) => " payable",
         (_, true) => " view",
+        _ if is_getter => return format!(r" view returns \({TYPE}{PARAMETERS}\)"),
         _ => "( payable| view)?",
     };
     format!(r"{mutability}( returns \({PARAMETERS}\))?")
 }
 
-fn signature(given: &Named) -> String {
+fn signature(given: &Named, is_getter: bool) -> String {
     let list = given.parameters.as_deref().map_or(PARAMETERS.into(), parameters);
-    format!(r"{}\({list}\){}", given.name, traits(given))
+    format!(r"{}\({list}\){}", given.name, traits(given, is_getter))
 }
 
 /// An event that is given in full goes by its name alone, which saves writing it out again.
