@@ -42,7 +42,34 @@ pub fn adopt(fsm: &mut Fsm, reply: &Reply, asked: &[Blank], brief: &Brief) -> Ve
         take_constructor(fsm, theirs, brief);
     }
     while take_declarations(fsm, reply) {}
-    written.into_iter().flat_map(|index| events::complete(fsm, index, &brief.given)).collect()
+    let mut mends = Vec::new();
+    for index in written {
+        mends.extend(leave_state_alone(fsm, index));
+        mends.extend(events::complete(fsm, index, &brief.given));
+    }
+    mends
+}
+
+/// Only transitions write the state, or the contract would not obey its machine.
+fn leave_state_alone(fsm: &mut Fsm, index: usize) -> Option<String> {
+    let has_states = fsm.states.len() > 1;
+    let function = &mut fsm.functions[index];
+    let body = function.body.as_mut().filter(|_| has_states)?;
+    let writes = |code: &Code| {
+        let at = code
+            .all()
+            .find(|at| code.reads(*at, "state =") && code.at(at + 2).ends_with("State"))?;
+        let statement = code.statement_around(at);
+        let is_alone = code.operand_before(at + 1)?.start == statement.start;
+        is_alone.then(|| code.bytes(statement.start..statement.end + 1))
+    };
+    let length = body.len();
+    while let Some(bytes) = writes(&Code::new(body)) {
+        body.replace_range(bytes, "");
+    }
+    (body.len() < length).then(|| {
+        format!("In `{}`, left the writing of the state to its transitions.", function.name)
+    })
 }
 
 /// A modifier that is not defined stays as a call, so that the compiler objects to it.

@@ -1,10 +1,12 @@
 //! Shows a machine to the model as Solidity: its declarations, and what is wanted of it.
 
 use super::Blank;
-use super::events::{emitted_by, with_statement};
+use super::events::{emitted_by, statements, with_statement};
+use super::library::stems;
 use super::spelling::{indented, initial_value, list, traits};
 use crate::fsm::code::references;
 use crate::fsm::{Fsm, Function, Parameter};
+use crate::mend::code::{Code, among};
 use crate::mend::survey::Names;
 use crate::print::{NameKind, Named, Printed, print};
 
@@ -16,11 +18,13 @@ pub struct Outline<'a> {
     pub printed: Printed,
     /// It is an example for a machine with no lifecycle, whose bodies must do everything.
     pub is_plain: bool,
+    /// Words for machinery that the other machine lacks. A statement with one is not shown.
+    pub foreign: Vec<String>,
 }
 
 impl<'a> Outline<'a> {
     pub fn new(fsm: &'a Fsm) -> Self {
-        Self { fsm, printed: print(fsm), is_plain: false }
+        Self { fsm, printed: print(fsm), is_plain: false, foreign: Vec::new() }
     }
 
     /// The declarations, or with `used_by` those that some code needs, and then `more`.
@@ -150,9 +154,35 @@ impl<'a> Outline<'a> {
                 } else {
                     format!("Emits {}.", events.join(joint))
                 };
-                vec![format!("{} {emits}", function.description).trim().into(), done]
+                let said = [function.description.clone(), self.uses(function), emits];
+                vec![
+                    said.into_iter().filter(|it| !it.is_empty()).collect::<Vec<_>>().join(" "),
+                    done,
+                ]
             }
         }
+    }
+
+    /// Without a lifecycle to go by, a small model forgets the variables that it is not pointed to:
+    /// those that share a word with the function or its event, or that an example's body has.
+    fn uses(&self, function: &Function) -> String {
+        let events = emitted_by(self.fsm, function).into_iter().map(|it| &it.name);
+        let names =
+            function.parameters.iter().map(|it| &it.name).chain([&function.name]).chain(events);
+        let said: Vec<_> =
+            names.flat_map(|it| stems(it)).filter(|it| !among(it, "id addres is")).collect();
+        let shown = function
+            .body
+            .as_ref()
+            .filter(|_| self.is_plain)
+            .map(|it| without(it, self.foreign.clone()));
+        let is_used = |name: &&str| match &shown {
+            Some(body) => !references(body, name).is_empty(),
+            None => self.fsm.states.len() < 2 && stems(name).iter().any(|it| said.contains(it)),
+        };
+        let used: Vec<_> =
+            self.fsm.variables.iter().map(|it| it.name.as_str()).filter(is_used).collect();
+        if used.is_empty() { String::new() } else { format!("Uses {}.", used.join(", ")) }
     }
 
     /// The key and the storage reference that the printer declares.
@@ -244,6 +274,20 @@ impl<'a> Outline<'a> {
             }
             body = lines.into_iter().chain([body]).collect::<Vec<_>>().join("\n");
         }
+        let body = without(&body, self.foreign.clone());
         format!("{} {{\n{}}}", self.header(&blank), indented(&body))
     }
+}
+
+/// The statements that have none of these words, and no local that was made from one.
+fn without(body: &str, mut words: Vec<String>) -> String {
+    let code = Code::new(body);
+    let kept = statements(&code).into_iter().filter(|statement| {
+        let has_it = statement.clone().any(|at| words.iter().any(|word| code.reads(at, word)));
+        let assignment = code.outermost(statement.clone()).find(|at| code.at(*at) == "=");
+        let local = assignment.filter(|at| *at > statement.start + 1 && code.is_name(at - 2));
+        words.extend(local.filter(|_| has_it).map(|at| code.before(at).into()));
+        !has_it || code.at(statement.start) == "emit"
+    });
+    kept.map(|it| code.slice(it)).collect::<Vec<_>>().join("\n")
 }

@@ -60,10 +60,12 @@ impl Generation {
         let purpose = if errors.is_some() { Purpose::FixErrors } else { purpose };
         faults = errors.unwrap_or(faults);
         let own_tries = tries(&blank, purpose);
-        // Writing freely and choosing from a menu take turns. The menu goes first once a free
-        // rewrite has failed, which shows that the model needs it.
-        let needs_menu =
-            asked.iter().any(|(other, _)| **other != blank && tries(other, Purpose::FixErrors) > 1);
+        // Writing freely and choosing from a menu take turns. The menu goes first once the model
+        // has shown that it needs one: a free rewrite has failed, or most of its first bodies did.
+        let needs_menu = self.mostly_failed()
+            || asked
+                .iter()
+                .any(|(other, _)| **other != blank && tries(other, Purpose::FixErrors) > 1);
         let retry = Retry {
             from_menu: self.settings.schema
                 && purpose != Purpose::FixFindings
@@ -128,6 +130,14 @@ impl Generation {
                 .filter(|_| purpose != Purpose::WriteBodies)
         });
         (if granted.is_some() { 1 } else { self.settings.feedback.into() }, asked.collect())
+    }
+
+    fn mostly_failed(&self) -> bool {
+        let mut printings = self.contracts().filter_map(|(_, step)| step.printing.as_ref());
+        let asked = printings.next().map_or(&[][..], |first| &first.asked);
+        let set_aside = printings.next().map_or(&[][..], |second| &second.errors);
+        let has_failed = |blank: &&Blank| set_aside.iter().any(|error| error.blank == **blank);
+        2 * asked.iter().filter(has_failed).count() > asked.len()
     }
 
     /// What the compiler said to the model's latest attempt at a blank.

@@ -1,6 +1,7 @@
 //! Words the method's questions. Each starts with the text that the one before it started with.
 
 use super::design::{in_form, schema};
+use super::flaws::can_receive;
 use super::library::{Model, closest_function, models};
 use super::menu::menu;
 use super::outline::Outline;
@@ -131,9 +132,20 @@ pub fn again(generation: &Generation, parent: usize, fsm: &Fsm, retry: Retry) ->
     Question { parent: Some(parent), blanks, ..question }
 }
 
-/// An example is shown with no more machinery than the contract that is being written has.
+/// An example is shown with no more machinery than our contract has, since all of it gets copied.
 fn shown(model: Model, ours: &Fsm) -> Outline<'static> {
-    Outline { is_plain: ours.states.len() < 2 && ours.items.is_empty(), ..Outline::new(model.fsm) }
+    let helpers = model.fsm.functions.iter().filter(|it| it.internal).map(|it| &it.name);
+    let tokens =
+        model.fsm.variables.iter().filter(|it| it.type_name.starts_with("IERC")).map(|it| &it.name);
+    let has_token = ours.variables.iter().any(|it| it.type_name.starts_with("IERC"));
+    let mut foreign: Vec<_> = helpers.chain(tokens.filter(|_| !has_token)).cloned().collect();
+    if !can_receive(ours) {
+        foreign.extend(["msg . value", "sendValue", ". balance"].map(String::from));
+    }
+    // A machine that a person drew may not yet say what it takes and holds.
+    foreign.retain(|_| ours.functions.iter().any(|it| !it.parameters.is_empty()));
+    let is_plain = ours.states.len() < 2 && ours.items.is_empty();
+    Outline { is_plain, foreign, ..Outline::new(model.fsm) }
 }
 
 /// The rules, then the closest example's counterparts of our functions, asked for and answered.

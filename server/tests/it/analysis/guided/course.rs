@@ -81,6 +81,13 @@ fn what_needs_no_model_is_repaired_without_one_and_shown() {
 }
 
 #[test]
+fn a_body_cannot_write_the_state() {
+    let reopening = FETCH.replace("hanging--;", "hanging--; coat.state = CoatState.Hung;");
+    let source = finished(&mut with_bodies(&[LEAVE, &reopening]));
+    assert_eq!(source.matches(".state = CoatState.Hung").count(), 1, "{source}");
+}
+
+#[test]
 fn only_the_function_that_fails_is_asked_for_again_and_may_declare() {
     let mut generation = with_bodies(&[LEAVE, BROKEN]);
     let mended = "uint256 public fetched;\nfunction fetch(uint256 id) public { fetched++; }\n\
