@@ -140,10 +140,13 @@ fn leaves(code: &Code, statement: &Tokens) -> bool {
         || code.at(statement.start) == "return"
 }
 
-/// Puts it before the first statement that pays or returns.
+/// Puts it before the first statement that pays or returns, and an update before any emit.
 pub fn with_statement(body: &str, statement: &str) -> String {
     let code = Code::new(body);
-    match statements(&code).into_iter().find(|it| leaves(&code, it)) {
+    let is_later = |it: &Tokens| {
+        leaves(&code, it) || (code.at(it.start) == "emit" && !statement.starts_with("emit "))
+    };
+    match statements(&code).into_iter().find(is_later) {
         Some(first) => {
             let (before, after) = body.split_at(code.start_of(first.start));
             format!("{before}{statement}\n{after}")

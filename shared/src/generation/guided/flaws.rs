@@ -1,7 +1,11 @@
 //! Finds code that compiles and yet cannot do what was meant.
 
+use std::cmp::Reverse;
+
+use super::library::stems;
 use super::{Blank, Fault};
 use crate::fsm::{Fsm, Variable};
+use crate::generation::given::Given;
 use crate::mend::code::among;
 use crate::mend::slot::Slot;
 use crate::mend::survey::{Snippet, Survey};
@@ -20,16 +24,34 @@ pub fn is_never_set(survey: &Survey, variable: &Variable) -> bool {
         let is_whole =
             survey.names.is_reference(&snippet.type_of(*at..at + 1)) && code.at(at + 1) != "[";
         statement.clone().any(|at| code.at(at) == "storage" || code.reads(at, ") ="))
-            || (is_whole && !code.reads(at + 1, ". length") && code.at(statement.start) != "return")
+            || (is_whole
+                && !code.reads(at + 1, ". length")
+                && !among(code.at(statement.start), "return emit"))
     };
     !survey.uses(&variable.name).iter().any(|it| it.fills)
         && !survey.references(&variable.name).iter().any(may_be_set)
 }
 
+/// The first function that could set a variable, of those that share most words with its name.
+fn setter(fsm: &Fsm, variable: &str) -> Option<usize> {
+    let said = stems(variable);
+    let functions = fsm.functions.iter().enumerate().filter(|(_, it)| !it.view && !it.internal);
+    let fits = functions.filter_map(|(index, function)| {
+        let names = function.parameters.iter().map(|it| &it.name).chain([&function.name]);
+        let own: Vec<_> =
+            names.flat_map(|it| stems(it)).filter(|it| !among(it, "id addres")).collect();
+        // A parameter of the same name hides it.
+        let is_hidden = function.parameters.iter().any(|it| it.name == variable);
+        let shared = said.iter().filter(|it| own.contains(it)).count();
+        (shared > 0 && !is_hidden).then_some((Reverse(shared), index))
+    });
+    fits.min().map(|(_, index)| index)
+}
+
 /// While a body is missing, it may be the one that sets a variable.
-pub fn flaws(fsm: &Fsm, printed: &Printed, is_whole: bool) -> Vec<Fault> {
+pub fn flaws(fsm: &Fsm, printed: &Printed, given: &Given, is_whole: bool) -> Vec<Fault> {
     let (survey, mut found) = (Survey::new(fsm, printed), Vec::new());
-    let mut add = |slot: Slot, message: String| {
+    let mut add = |slot: Slot, message: String, unset: Option<&str>| {
         let name = |index: usize| fsm.functions[index].name.clone();
         let blank = match slot {
             Slot::Body(index) => Blank::Body(name(index)),
@@ -40,14 +62,25 @@ pub fn flaws(fsm: &Fsm, printed: &Printed, is_whole: bool) -> Vec<Fault> {
         };
         let mut message = format!("{} {message}.", blank.describe(fsm));
         message[..1].make_ascii_uppercase();
-        let fault = Fault { code: blank.code(fsm).unwrap_or_default(), blank, message };
+        let fault = Fault { unset: unset.map(String::from), ..Fault::new(fsm, blank, message) };
         if !found.contains(&fault) {
             found.push(fault);
         }
     };
     for variable in fsm.variables.iter().filter(|it| is_whole && is_never_set(&survey, it)) {
-        for used in survey.uses(&variable.name) {
-            add(used.slot, format!("relies on `{}`, which nothing ever sets", variable.name));
+        let name = &variable.name;
+        if let Some(index) =
+            setter(fsm, name).filter(|_| given.variables.iter().any(|it| it.name == *name))
+        {
+            add(
+                Slot::Body(index),
+                format!("leaves `{name}` as it is, and so does all else"),
+                Some(name),
+            );
+            continue;
+        }
+        for used in survey.uses(name) {
+            add(used.slot, format!("relies on `{name}`, which nothing ever sets"), None);
         }
     }
     let pays = |it: &Snippet, at: usize| {
@@ -58,7 +91,7 @@ pub fn flaws(fsm: &Fsm, printed: &Printed, is_whole: bool) -> Vec<Fault> {
             && (is_plain || code.at(at) == "sendValue" || code.reads(at, "call { value"))
     };
     for (snippet, _) in survey.places(pays).into_iter().filter(|_| !can_receive(fsm)) {
-        add(snippet.slot, "pays ether, but the contract has no way to receive any".into());
+        add(snippet.slot, "pays ether, but the contract has no way to receive any".into(), None);
     }
     for (index, function) in fsm.functions.iter().enumerate().filter(|(_, it)| it.body.is_some()) {
         let own = || survey.snippets.iter().filter(|it| it.function == Some(index));
@@ -77,7 +110,7 @@ pub fn flaws(fsm: &Fsm, printed: &Printed, is_whole: bool) -> Vec<Fault> {
             .iter()
             .filter(|it| !is_hook && !it.name.is_empty() && !is_used(&it.name))
         {
-            add(Slot::Body(index), format!("ignores its parameter `{}`", unused.name));
+            add(Slot::Body(index), format!("ignores its parameter `{}`", unused.name), None);
         }
     }
     found

@@ -6,11 +6,12 @@ use serde_json::{Map, Value, json};
 
 use super::Blank;
 use super::design::texts;
-use super::events::emitted_by;
+use super::events::{emitted_by, with_statement};
 use super::flaws::{can_receive, is_never_set};
 use super::grammar::{choice, escaped, list_of, matching, object};
 use super::outline::Outline;
 use super::places::{Origin, Place, places};
+use super::questions::Retry;
 use crate::fsm::Function;
 use crate::mend::survey::{Names, Survey};
 use crate::mend::types::Type;
@@ -33,11 +34,13 @@ struct Scope<'a> {
 }
 
 /// `None` if the types in scope allow nothing that would do.
-pub fn menu(outline: &Outline, blank: &Blank, others_are_written: bool) -> Option<Menu> {
+pub fn menu(outline: &Outline, retry: &Retry) -> Option<Menu> {
+    let Retry { blank, others_are_written, faults, .. } = retry;
+    let lacking = faults.iter().find_map(|fault| fault.unset.as_deref());
     let (fsm, function) = (outline.fsm, blank.as_function(outline.fsm, &outline.printed));
     let payable = blank.function(fsm).map_or(function.payable, |(_, it)| it.payable);
     let survey = Survey::new(fsm, &outline.printed);
-    let unset = fsm.variables.iter().filter(|it| others_are_written && is_never_set(&survey, it));
+    let unset = fsm.variables.iter().filter(|it| *others_are_written && is_never_set(&survey, it));
     let scope = Scope {
         names: Names::new(fsm, &outline.printed),
         places: places(fsm, &outline.printed, blank.element(fsm), payable),
@@ -61,6 +64,9 @@ pub fn menu(outline: &Outline, blank: &Blank, others_are_written: bool) -> Optio
                 format!(r"return msg\.sender == {};", scope.values(&Type::named("address"))?);
             offer("return", matching(&pattern), json!("return msg.sender == keeper;"));
         }
+        Blank::Body(_) if lacking.is_some() => {
+            offer("add", matching(&scope.update(lacking)?), json!("seatsSold += count;"));
+        }
         Blank::Body(_) | Blank::Constructor => {
             if !function.view {
                 let check = matching(&format!(r"require\({}, {MESSAGE}\);", scope.condition()));
@@ -71,7 +77,7 @@ pub fn menu(outline: &Outline, blank: &Blank, others_are_written: bool) -> Optio
                 );
                 let least =
                     usize::from(fsm.triggers_of(&function.name).is_empty() || fsm.states.len() < 2);
-                let updates = list_of(matching(&scope.update()?), least, MAX_UPDATES);
+                let updates = list_of(matching(&scope.update(None)?), least, MAX_UPDATES);
                 offer(
                     "updates",
                     updates,
@@ -99,7 +105,10 @@ pub fn menu(outline: &Outline, blank: &Blank, others_are_written: bool) -> Optio
 }
 
 /// The body that an answer makes. An amount is worked out before the updates, and paid after them.
-pub fn body_in(answer: &Value) -> String {
+pub fn body_in(answer: &Value, before: Option<&str>) -> String {
+    if let Some((addition, before)) = texts(answer, "add").next().zip(before) {
+        return with_statement(before, &addition.replace('\'', "\""));
+    }
     let payment =
         texts(answer, "payments").find_map(|it| it.strip_suffix(");")?.split_once(".transfer("));
     let mut lines: Vec<String> = Vec::new();
@@ -185,8 +194,10 @@ impl Scope<'_> {
         choice(forms.into_iter().flatten())
     }
 
-    fn update(&self) -> Option<String> {
-        let stored = || self.places.iter().filter(|it| matches!(it.origin, Origin::Stored(_)));
+    /// Of any variable, or of `only` one.
+    fn update(&self, only: Option<&str>) -> Option<String> {
+        let is_open = |it: &&Place| matches!(&it.origin, Origin::Stored(root) if only.is_none_or(|it| it == root));
+        let stored = || self.places.iter().filter(is_open);
         let mut types: Vec<&Type> = Vec::new();
         for place in stored().filter(|it| !matches!(it.of_type, Type::Mapping(..))) {
             if !types.contains(&&place.of_type) {

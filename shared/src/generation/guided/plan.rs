@@ -69,7 +69,8 @@ impl Generation {
         let retry = Retry {
             from_menu: self.settings.schema
                 && purpose != Purpose::FixFindings
-                && needs_menu == (own_tries % 2 == 0),
+                && (faults.iter().any(|it| it.unset.is_some())
+                    || needs_menu == (own_tries % 2 == 0)),
             others_are_written: open_blanks(&printing.fsm, &brief).iter().all(|it| *it == blank),
             tries: own_tries,
             purpose,
@@ -82,11 +83,7 @@ impl Generation {
     /// The kinds of feedback, the most pressing first.
     fn feedback(&self, best: &Revision, printing: &Printing) -> Vec<Feedback> {
         let (fsm, printed) = (&printing.fsm, print(&printing.fsm));
-        let fault = |blank: Blank, message: &str| Fault {
-            code: blank.code(fsm).unwrap_or_default(),
-            blank,
-            message: message.into(),
-        };
+        let fault = |blank: Blank, message: &str| Fault::new(fsm, blank, message.into());
         let holes = holes(fsm, &printed)
             .into_iter()
             .filter_map(|(blank, message)| Some(fault(blank?, &message)));
@@ -100,8 +97,11 @@ impl Generation {
         let findings =
             best.findings().unwrap_or_default().iter().filter(|it| is_fault(it, &self.accepted));
         let findings = findings.flat_map(|finding| {
-            let blanks =
-                finding.span.map(|span| Blank::at(fsm, &printed, span.start)).unwrap_or_default();
+            let blanks = match finding.span {
+                _ if finding.detector == "locked-ether" => payer(fsm).into_iter().collect(),
+                Some(span) => Blank::at(fsm, &printed, span.start),
+                None => Vec::new(),
+            };
             let message = format!("Slither's {}: {}", finding.detector, finding.description.trim());
             blanks.into_iter().map(move |blank| fault(blank, &message))
         });
@@ -151,6 +151,16 @@ impl Generation {
         }
         None
     }
+}
+
+/// The function whose name says that ether should leave through it.
+fn payer(fsm: &Fsm) -> Option<Blank> {
+    let verbs =
+        "withdraw release claim refund distribute payout settle finalize execute collect end";
+    verbs.split(' ').find_map(|verb| {
+        let mut functions = fsm.functions.iter().filter(|it| !it.view && !it.payable);
+        functions.find(|it| it.name.starts_with(verb)).map(|it| Blank::Body(it.name.clone()))
+    })
 }
 
 /// The holes that the model may fill, each once.

@@ -38,4 +38,13 @@ pub struct Fault {
     pub message: String,
     /// What was written there.
     pub code: String,
+    /// A variable that it should set and does not.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unset: Option<String>,
+}
+
+impl Fault {
+    pub(super) fn new(fsm: &Fsm, blank: Blank, message: String) -> Self {
+        Self { code: blank.code(fsm).unwrap_or_default(), blank, message, unset: None }
+    }
 }

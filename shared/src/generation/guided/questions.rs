@@ -86,8 +86,7 @@ pub fn bodies(generation: &Generation, fsm: &Fsm, blanks: Vec<Blank>) -> Questio
 pub fn again(generation: &Generation, parent: usize, fsm: &Fsm, retry: Retry) -> Question {
     let (outline, blanks) = (Outline::new(fsm), vec![retry.blank.clone()]);
     let wanted = retry.blank.as_function(fsm, &outline.printed);
-    let menu =
-        retry.from_menu.then(|| menu(&outline, &retry.blank, retry.others_are_written)).flatten();
+    let menu = retry.from_menu.then(|| menu(&outline, &retry)).flatten();
     let (mut messages, model) = opening(generation);
     let mut remarks = Vec::new();
     let is_missing = matches!(retry.blank, Blank::Body(_)) && retry.purpose != Purpose::FixFindings;
@@ -116,7 +115,11 @@ pub fn again(generation: &Generation, parent: usize, fsm: &Fsm, retry: Retry) ->
     }
     let remarks: String = remarks.iter().map(|remark| format!("\n{remark}\n")).collect();
     let mut asking = request(&generation.requirement, &outline, &blanks, &remarks);
-    if let Some(menu) = &menu {
+    let lacking = retry.faults.iter().find_map(|it| Some((it.unset.as_deref()?, &*it.code)));
+    if let Some((menu, (variable, code))) = menu.as_ref().zip(lacking) {
+        let values = [("code", code), ("variable", variable), ("form", &spaced(&menu.sample))];
+        asking.content += &format!("\n\n{}", fill(template!("guided/addition"), &values));
+    } else if let Some(menu) = &menu {
         asking.content +=
             &format!("\n\n{}", fill(template!("guided/menu"), &[("form", &spaced(&menu.sample))]));
     }

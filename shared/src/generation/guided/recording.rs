@@ -139,7 +139,11 @@ fn solidity(question: &Question, text: &str, fsm: &Fsm) -> String {
         );
         return match answer {
             Ok(answer) => {
-                format!("{} {{\n{}\n}}", Outline::new(fsm).header(blank), menu::body_in(&answer))
+                format!(
+                    "{} {{\n{}\n}}",
+                    Outline::new(fsm).header(blank),
+                    menu::body_in(&answer, blank.code(fsm).as_deref())
+                )
             }
             Err(_) => text.into(),
         };
@@ -161,7 +165,7 @@ fn printed(mut printing: Printing, parent: Option<usize>, brief: &Brief) -> Cont
     let printed = print(&printing.fsm);
     printing.holes =
         holes(&printing.fsm, &printed).into_iter().map(|(_, message)| message).collect();
-    printing.flaws = flaws::flaws(&printing.fsm, &printed, is_whole);
+    printing.flaws = flaws::flaws(&printing.fsm, &printed, &brief.given, is_whole);
     printing.flaws.retain(|flaw| !brief.is_kept(&flaw.blank));
     ContractStep { printing: Some(printing), ..ContractStep::written(None, parent, printed.source) }
 }

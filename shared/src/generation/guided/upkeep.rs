@@ -84,11 +84,7 @@ pub fn errors(fsm: &Fsm, printed: &Printed, analysis: &Analysis) -> Vec<Fault> {
         let line = printed.source[start..].trim_start().lines().next().unwrap_or_default();
         let message = format!("{} At: `{}`", error.message, line.trim());
         let blanks = Blank::at(fsm, printed, span.start).into_iter();
-        blanks.map(move |blank| Fault {
-            code: blank.code(fsm).unwrap_or_default(),
-            message: message.clone(),
-            blank,
-        })
+        blanks.map(move |blank| Fault::new(fsm, blank, message.clone()))
     });
     faults.collect()
 }

@@ -146,6 +146,18 @@ fn code_that_relies_on_what_nothing_sets_is_asked_for_again() {
 }
 
 #[test]
+fn a_named_variable_that_nothing_sets_gets_one_more_statement() {
+    let requirement = format!("{REQUIREMENT} Keep a variable called fetched.");
+    let mut generation = Generation::start(&requirement, None, Settings::default()).unwrap();
+    answer(&mut generation, Purpose::DraftMachine, &design());
+    answer(&mut generation, Purpose::WriteBodies, &[LEAVE, FETCH].concat());
+    let question = answer(&mut generation, Purpose::FixFlaws, r#"{"add": "fetched++;"}"#);
+    assert!(question.chat.schema.unwrap()["properties"]["add"].to_string().contains("^((fetched)"));
+    let source = finished(&mut generation);
+    assert!(source.contains("hanging--;") && source.contains("fetched++;"), "{source}");
+}
+
+#[test]
 fn the_holes_of_a_persons_machine_are_filled_and_the_rest_is_left_alone() {
     let machine = json!({
         "contractName": "Jar", "initialState": "Open",
