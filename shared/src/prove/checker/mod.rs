@@ -43,6 +43,7 @@ pub fn ask(terms: &Terms, claims: &[Term], checker: Checker) -> Result<Vec<Answe
     if claims.is_empty() {
         return Ok(Vec::new());
     }
+    terms.check_size()?;
     let mut source = HEAD.to_owned();
     let mut starts = Vec::new();
     for (number, &claim) in claims.iter().enumerate() {
@@ -138,6 +139,14 @@ mod tests {
         ] {
             assert_eq!(input_value(&format!("  any7 = {written}")), Some((Term(7), value)));
         }
+    }
+
+    #[test]
+    fn a_question_past_its_size_is_not_asked() {
+        let mut terms = Terms::default();
+        let inputs: Vec<_> = (0..MAX_MODEL_BYTES / 30).map(|_| terms.any(Sort::Truth)).collect();
+        let claim = terms.all(inputs);
+        assert_eq!(ask(&terms, &[claim], &mut |_| Ok(Vec::new())), Err(TOO_LARGE.into()));
     }
 
     #[test]

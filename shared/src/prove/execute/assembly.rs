@@ -26,6 +26,7 @@ impl<'a> Executor<'a, '_> {
             return self.store(Target::Local(pointer), Value::Pointer(Place::variable(LOCK_ID)));
         }
         self.write_memory();
+        let references = node.list("externalReferences").count();
         let (mut pending, mut calls_outside) = (vec![tree], false);
         while let Some(part) = pending.pop() {
             self.terms.work += 1;
@@ -39,6 +40,8 @@ impl<'a> Executor<'a, '_> {
                 "call" | "extcall" | "create" | "create2" | "eofcreate" => calls_outside = true,
                 _ => {}
             }
+            self.terms.work += part.list("variableNames").count() * references;
+            self.check_size()?;
             for id in part.list("variableNames").filter_map(declaration) {
                 let local = self.frame().locals.get(&id).map(|local| kind_of(local.declaration));
                 if local.is_none_or(|kind| kind == Kind::Pointer) {

@@ -193,18 +193,19 @@ impl<'a> Executor<'a, '_> {
     }
 
     /// What a virtual function or modifier resolves to, leaving out the most derived contracts.
-    pub(super) fn overriding(&self, declared: Node<'a>, skipped: usize) -> Option<Node<'a>> {
+    pub(super) fn overriding(&mut self, declared: Node<'a>, skipped: usize) -> Option<Node<'a>> {
         if declared.string("visibility") == "private" || self.rank(declared).is_none() {
             return Some(declared);
         }
         let wanted = signature(declared);
         let members = self.code.lineage[skipped..].iter().flat_map(|it| it.list("nodes"));
-        let mut named = members.filter(|it| it.name() == declared.name());
+        let mut named =
+            members.inspect(|_| self.terms.work += 1).filter(|it| it.name() == declared.name());
         named.find(|it| signature(*it) == wanted && it.get("body").present().is_some())
     }
 
     /// What `super` resolves to from the current function.
-    pub(super) fn inherited(&self, declared: Node<'a>) -> Option<Node<'a>> {
+    pub(super) fn inherited(&mut self, declared: Node<'a>) -> Option<Node<'a>> {
         let definition = self.frames[self.current].definition;
         let own = self.code.lineage.iter().position(|it| it.id() == definition.id());
         self.overriding(declared, own.or(self.rank(definition))? + 1)

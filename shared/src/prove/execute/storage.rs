@@ -100,6 +100,10 @@ impl Storage {
 
     pub fn read(&mut self, terms: &mut Terms, place: &Place, sort: Sort, moment: usize) -> Term {
         terms.work += moment;
+        // Past the limit nothing is asked any more, so the work can stop.
+        if terms.check_size().is_err() {
+            return terms.any(sort);
+        }
         let mut value =
             if self.starts_empty { terms.zero(sort) } else { self.guess(terms, place, sort, 0) };
         for index in 0..moment {
@@ -125,6 +129,7 @@ impl Storage {
     /// An arbitrary value that is the same for the same keys.
     fn guess(&mut self, terms: &mut Terms, place: &Place, sort: Sort, moment: usize) -> Term {
         let earlier = self.guesses.entry((moment, place.path.clone(), sort)).or_default();
+        terms.work += earlier.len();
         if let Some((_, value)) = earlier.iter().find(|(keys, _)| *keys == place.keys) {
             return *value;
         }

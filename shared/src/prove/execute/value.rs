@@ -1,5 +1,7 @@
 //! What an expression can stand for, and which of Solidity's types are followed exactly.
 
+use std::rc::Rc;
+
 use alloy_primitives::U256;
 
 use super::storage::Place;
@@ -15,7 +17,8 @@ pub enum Value {
     Pointer(Place),
     /// A struct in memory, copied from storage after so many writes.
     Copy(Place, usize),
-    Struct(Vec<(String, Value)>),
+    /// Shared, as structs made of structs would double at each level.
+    Struct(Rc<[(String, Value)]>),
     Tuple(Vec<Value>),
     Zero,
     Unknown,

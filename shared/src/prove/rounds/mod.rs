@@ -145,7 +145,6 @@ impl<'a> Attempt<'a> {
         let mut open: Vec<_> = obligations[skipped..].iter_mut().filter(|it| !it.is_safe).collect();
         let mut claims = Vec::new();
         for Obligation { storage, claim, .. } in &mut open {
-            terms.check_size()?;
             let granted = lemmas.iter().map(|it| it.granted(&rules.lifecycles, terms, storage));
             let granted: Vec<_> = granted.collect();
             let granted = terms.all(granted);
@@ -174,7 +173,6 @@ impl<'a> Attempt<'a> {
         for lemma in &lemmas {
             let mut steps = Vec::new();
             for (index, Obligation { call, storage, .. }) in obligations.iter_mut().enumerate() {
-                terms.check_size()?;
                 let step = match index {
                     0 => lemma.holds(lifecycles, terms, storage, storage.now()),
                     _ => lemma.kept(lifecycles, terms, storage),
