@@ -21,7 +21,10 @@ impl ProofResult {
         let mut kinds = report.violations.iter().map(|violation| violation.kind);
         let is_void = kinds.any(|kind| matches!(kind, InitialState | HiddenMove | Reentry));
         for transition in &mut report.transitions {
-            let is_safe = !is_void && self.safe.contains(&transition.element);
+            // Guards and callers are not proved, so the search may still fault its function.
+            let function = report.matching.function(&transition.action);
+            let is_faulted = report.violations.iter().any(|it| Some(&*it.function) == function);
+            let is_safe = !is_void && !is_faulted && self.safe.contains(&transition.element);
             let is_proved = is_safe && transition.status == Status::Works;
             transition.proof = if is_proved { Proof::Proved } else { Proof::Unknown };
         }

@@ -1,6 +1,7 @@
 //! `POST api/prove`: what solc's SMTChecker says about a contract and its machine.
 
-use serde::{Deserialize, Serialize};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::evm::Sequence;
 use crate::fsm::{Element, Fsm};
@@ -10,6 +11,7 @@ use crate::verify::Corrections;
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct ProofRequest {
     pub source: String,
+    #[serde(deserialize_with = "as_the_editor_reads")]
     pub fsm: Fsm,
     /// The same as the search was given.
     #[serde(default)]
@@ -17,6 +19,12 @@ pub struct ProofRequest {
     /// Saves time where the search has found a violation already.
     #[serde(default)]
     pub skip_counterexample: bool,
+}
+
+fn as_the_editor_reads<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Fsm, D::Error> {
+    let text = serde_json::Value::deserialize(deserializer)?.to_string();
+    let imported = crate::exchange::import(&text).map_err(|error| Error::custom(error.message))?;
+    Ok(imported.fsm)
 }
 
 /// It is no verdict yet: [`ProofResult::apply`] joins it with a search's report.

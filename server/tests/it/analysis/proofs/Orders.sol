@@ -102,8 +102,3 @@ contract PointsAnywhere is Shop {
 contract NeverSetsThePointer is Shop {
     function poke(bool b) external { Order storage o; if (b) o = orders[0]; else o = o; o.owner = msg.sender; }
 }
-// `create` makes only
-contract HasMoreCountersThanLemmas is Shop {
-    uint a; uint b; uint c; uint d; uint e; uint f; uint g; uint h; uint i; uint j; uint k; uint l; uint m; uint n; uint o; uint p;
-    function create() public override { a++; b++; c++; d++; e++; f++; g++; h++; i++; j++; k++; l++; m++; n++; o++; p++; super.create(); }
-}

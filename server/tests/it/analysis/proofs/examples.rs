@@ -17,3 +17,14 @@ fn the_checker_calls_every_example_safe() {
     }
     assert_eq!(unknown, [""; 0]);
 }
+
+#[test]
+fn a_request_takes_a_machine_as_people_write_it_and_as_the_page_sends_it() {
+    for example in EXAMPLES {
+        let fsm = import(example.machine).unwrap().fsm;
+        for written in [example.machine.to_owned(), json!(fsm).to_string()] {
+            let body = format!(r#"{{ "source": "", "fsm": {written} }}"#);
+            assert_eq!(serde_json::from_str::<ProofRequest>(&body).unwrap().fsm, fsm);
+        }
+    }
+}

@@ -1,7 +1,7 @@
 //! Proofs joined with runs on the EVM.
 
 use serde_json::Value;
-use shared::verify::{Proof, Report, Search, Settings, Subject, ViolationKind};
+use shared::verify::{Proof, Report, Search, Settings, Subject, Violation, ViolationKind};
 
 use super::*;
 use crate::command::run;
@@ -77,4 +77,22 @@ fn a_contract_that_always_reverts_proves_nothing() {
     let (result, report) = verify(&source, 300);
     assert_eq!((result.safe.len(), result.proves(&report)), (3, false));
     assert!(report.transitions.iter().all(|transition| transition.proof == Proof::Unknown));
+}
+
+#[test]
+fn a_function_that_the_search_faults_has_no_proved_transition() {
+    let (result, mut report) = verify(&case("escrow"), 2_000);
+    assert!(result.proves(&report));
+    report.violations.push(Violation {
+        kind: ViolationKind::Guard,
+        message: String::new(),
+        function: "refund".into(),
+        span: None,
+        breaks: Vec::new(),
+        extra_move: None,
+        sequence: Default::default(),
+    });
+    result.apply(&mut report);
+    let proofs: Vec<_> = report.transitions.iter().map(|transition| transition.proof).collect();
+    assert_eq!(proofs, [Proof::Proved, Proof::Proved, Proof::Unknown]);
 }
