@@ -2,6 +2,7 @@
 
 mod check_tasks;
 mod eval;
+mod mutants;
 mod score;
 
 use std::process::ExitCode;
@@ -30,6 +31,8 @@ enum Command {
     Score(score::Arguments),
     /// Run each task's reference contract against its tests
     CheckTasks(check_tasks::Arguments),
+    /// Plant faults in sound contracts, and count those that verify, solc and Slither find
+    Mutants(mutants::Arguments),
 }
 
 pub async fn run() -> ExitCode {
@@ -44,6 +47,7 @@ async fn dispatch() -> anyhow::Result<Outcome> {
             let models = matches.subcommand().and_then(|(_, eval)| eval.get_many("model"));
             eval::run(*arguments, models.into_iter().flatten().cloned().collect()).await
         }
+        Command::Mutants(arguments) => mutants::run(arguments).await,
         Command::Score(arguments) => score::run(arguments).await,
         Command::CheckTasks(arguments) => check_tasks::run(arguments).await,
     }

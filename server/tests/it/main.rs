@@ -7,3 +7,4 @@ mod command;
 mod export;
 mod print;
 mod serving;
+mod verify;

@@ -4,6 +4,7 @@
 
 mod layout;
 mod matching;
+mod mutants;
 mod report;
 #[cfg(feature = "evm")]
 mod run;
@@ -15,6 +16,7 @@ pub use matching::{
     Corrections, Existence, MachineMatch, Matching, NameMatch, StateMatch, StateValue,
     StateVariable, Step, ValueKind,
 };
+pub use mutants::{Fault, Mutant, mutants};
 pub use report::*;
 #[cfg(feature = "evm")]
 pub use run::*;

@@ -52,6 +52,15 @@ pub fn with_artifacts(source: &str) -> Analysis {
     analysis
 }
 
+/// As [`with_artifacts`], without Slither.
+#[track_caller]
+pub fn built(source: &str) -> Analysis {
+    let project = server::analysis::Project::of_source(source);
+    let analysis = RUNTIME.block_on(ANALYZER.compile(&project)).unwrap();
+    assert!(analysis.compiles, "{:#?}\n{source}", analysis.messages);
+    analysis
+}
+
 #[track_caller]
 fn contract(source: &str) -> Contract {
     compiled(source).main_contract(None).unwrap().clone()

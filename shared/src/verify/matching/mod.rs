@@ -12,6 +12,7 @@ pub use self::corrections::Corrections;
 
 #[cfg(feature = "evm")]
 pub(super) use self::names::plain;
+pub(super) use self::variables::candidates;
 pub use self::variables::{Existence, StateVariable, Step, ValueKind};
 pub(super) use self::writes::Writes;
 use super::{Subject, VerifyError};
@@ -73,10 +74,11 @@ impl Matching {
         corrections: &Corrections,
     ) -> Result<Self, VerifyError> {
         let (functions, events) = (subject.function_names(), subject.event_names());
-        let actions = fsm.actions().chain(fsm.functions.iter().map(|it| it.name.as_str()));
+        let public = fsm.functions.iter().filter(|it| !it.internal);
+        let actions = fsm.actions().chain(public.map(|it| it.name.as_str()));
         let creations = fsm.items.iter().map(|item| item.trigger.as_str());
         let triggers = creations.chain(fsm.transitions().map(|(_, it)| it.trigger.as_str()));
-        let variables = variables::candidates(subject);
+        let variables = candidates(subject);
         let mut matching = Self {
             contract: subject.contract.name.clone(),
             machines: Vec::new(),

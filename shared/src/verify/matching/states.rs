@@ -71,7 +71,12 @@ impl<'a> Finder<'a> {
             let name = &self.fsm.states[state].name;
             let value = reading.as_ref().and_then(|reading| reading.values[at].clone());
             if let (Some(chosen), None) = (self.corrected(at).filter(|it| !it.is_empty()), &value) {
-                let values = reading.iter().flat_map(|it| &it.variable.values);
+                let enums = variables.iter().filter(|it| it.kind == ValueKind::Enum);
+                let sources = reading
+                    .iter()
+                    .map(|it| &it.variable)
+                    .chain(enums.filter(|_| reading.is_none()));
+                let values = sources.flat_map(|it| &it.values);
                 among("value", chosen, &values.map(|it| it.name.as_str()).collect::<Vec<_>>())?;
             }
             states.push(StateMatch { state, name: name.clone(), value });

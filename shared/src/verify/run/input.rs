@@ -1,8 +1,8 @@
 //! Calls in the form that the search works on, and their conversion to and from text.
 
 use crate::evm::{
-    ACCOUNTS, Address, Call, Chain, Deployment, DynSolValue, Error, Function, Program, Sequence,
-    Step, Target, Transaction, U256, format_amount,
+    ACCOUNTS, Address, Call, Chain, Deployment, DynSolValue, Error, Function, MAX_STEPS, Program,
+    Sequence, Step, Target, Transaction, U256, format_amount,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -134,6 +134,9 @@ pub fn to_sequence(inputs: &[Input], program: &Program) -> Sequence {
 }
 
 pub fn from_sequence(sequence: &Sequence, program: &Program) -> Result<Vec<Input>, Error> {
+    if sequence.steps.len() > MAX_STEPS {
+        return Err(Error(format!("It has more than {MAX_STEPS} steps.")));
+    }
     let Deployment { from, arguments, value, approve } = sequence.deployment.clone();
     let mut chain = chain_for(Chain::default().parse_address(&from)?);
     let deployment = Call { from, arguments, value, ..Call::default() };

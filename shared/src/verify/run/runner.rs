@@ -42,6 +42,8 @@ pub struct Runner {
     pub calls: u64,
     /// The calls so far, with heavy ones counted as several.
     pub cost: u64,
+    /// What shrinking has cost, which is counted apart.
+    pub shrinking: u64,
     /// The chain before the usual deployment.
     approved: Chain,
 }
@@ -68,7 +70,7 @@ impl Runner {
     pub fn new(judge: Judge) -> Self {
         let mut approved = chain_for(ACCOUNTS[0]);
         approved.approve_tokens();
-        Self { judge, gas: CALL_GAS, calls: 0, cost: 0, approved }
+        Self { judge, gas: CALL_GAS, calls: 0, cost: 0, shrinking: 0, approved }
     }
 
     /// With no parent, the input is a deployment.

@@ -60,8 +60,15 @@ impl<'a> Scope<'a> {
         let library = if let Expression::Name(library) = owner { library.as_str() } else { "" };
         match (library, name, &arguments[..]) {
             ("abi", "encode", _) => Some(DynSolValue::Tuple(arguments).abi_encode_params().into()),
-            ("abi", "encodePacked", _) => {
+            ("abi", "encodePacked", _) | ("bytes", "concat", _) => {
                 Some(DynSolValue::Tuple(arguments).abi_encode_packed().into())
+            }
+            ("MerkleProof", "verify" | "verifyCalldata", [proof, root, leaf]) => {
+                let mut siblings = proof.as_array()?.iter().map(DynSolValue::as_word);
+                let top = siblings.try_fold(leaf.as_word()?, |node, sibling| {
+                    Some(keccak256([node.min(sibling?), node.max(sibling?)].concat()))
+                });
+                Some((top? == root.as_word()?).into())
             }
             ("Math", "min", [a, b]) => Some(word(a)?.min(word(b)?).into()),
             ("Math", "max", [a, b]) => Some(word(a)?.max(word(b)?).into()),

@@ -11,11 +11,13 @@ use super::guess::{AGES, Guesser};
 use super::ledger::Ledger;
 use super::random::Random;
 use super::steer::{Change, replace};
-use crate::evm::{ACCOUNTS, Address, Chain, Mutability, Target};
+use crate::evm::{ACCOUNTS, Address, Chain, MAX_STEPS, Mutability, Target};
 use crate::verify::ViolationKind;
 
-/// The longest sequence that the search makes up.
-pub const MAX_DEPTH: usize = 40;
+/// The search goes on from a longer sequence only where it is the first way to a situation.
+const USUAL_DEPTH: usize = 32;
+/// Each call may come with a wait, and the whole must still replay.
+const MAX_DEPTH: usize = MAX_STEPS / 2 - WALK_LENGTH - 1;
 const TRIES: usize = 8;
 const WALK_LENGTH: usize = 8;
 const NODES_PER_SITUATION: usize = 48;
@@ -121,7 +123,7 @@ impl Explorer {
         let Some(mut node) = start.or_else(|| self.deploy()) else { return };
         for _ in 0..WALK_LENGTH {
             let Some(input) = self.next_call(&node) else { return };
-            if let Some(next) = self.attempt(Some(node.clone()), input, TRIES / 2 + 1) {
+            if let Some(next) = self.attempt(Some(node.clone()), input, TRIES / 2) {
                 node = next;
             }
         }
@@ -181,10 +183,16 @@ impl Explorer {
         mut input: Input,
         tries: usize,
     ) -> Option<Arc<Node>> {
-        let mut reached = None;
-        for _ in 0..tries {
+        let (mut reached, mut left, mut paths) = (None, tries, Vec::new());
+        while left > 0 {
             let run = self.run(node.as_ref(), &input);
-            let reverted = !run.receipt.succeeded();
+            let (reverted, path) = (!run.receipt.succeeded(), run.trace.path());
+            // A try that fails in a new place has come further, and is free.
+            if reverted && paths.len() < TRIES && !paths.contains(&path) {
+                paths.push(path);
+            } else {
+                left -= 1;
+            }
             if !reverted && (run.has_effect || node.is_none()) {
                 // A success may have other branches, such as the payment that meets a goal.
                 let is_enough = reached.is_some() || self.random.percent(60);
@@ -261,6 +269,9 @@ impl Explorer {
     }
 
     fn keep(&mut self, node: &Arc<Node>, path: u64) {
+        if node.depth > MAX_DEPTH {
+            return;
+        }
         let (situation, function) = (self.situation(node), node.input.callee.own());
         let repeats = node.ancestry().take_while(|it| it.input.callee == node.input.callee).count();
         let is_new_path = self.seen.insert((situation.clone(), function, path));
@@ -274,7 +285,7 @@ impl Explorer {
             self.jobs.extend(self.functions.iter().map(|it| Job::Attempt(node.clone(), *it)));
         }
         let is_kept = nodes.is_empty() || node.parent.is_none() || is_new || self.random.percent(5);
-        if !is_kept || (node.depth >= MAX_DEPTH - WALK_LENGTH && !nodes.is_empty()) {
+        if !is_kept || (node.depth >= USUAL_DEPTH && !nodes.is_empty()) {
             return;
         }
         if nodes.len() == NODES_PER_SITUATION {
@@ -300,6 +311,8 @@ impl Explorer {
         for other in others.chain(times).filter(|other| other != input) {
             self.jobs.push_front(Job::Repeat(parent.clone(), other));
         }
+        let boundaries = self.guesser(Some(parent)).boundaries(input, &run.trace);
+        self.jobs.extend(boundaries.into_iter().map(|it| Job::Repeat(parent.clone(), it)));
         for from in callees {
             let reenter = |inner: &usize| Job::Reenter(parent.clone(), input.clone(), from, *inner);
             self.jobs.extend(self.functions.iter().map(reenter));

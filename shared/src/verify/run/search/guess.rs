@@ -207,15 +207,16 @@ impl<'a> Guesser<'a> {
 
     fn fresh(&mut self, it: &Parameter, kind: &DynSolType, pattern: &mut Pattern) -> DynSolValue {
         pattern.values += 1;
-        let length = if pattern.values > MAX_VALUES { 0 } else { pattern.length };
+        let room = MAX_VALUES.saturating_sub(pattern.values);
+        let length = pattern.length.min(room);
         let mut list = |kinds: Vec<&DynSolType>| {
             kinds.into_iter().map(|kind| self.fresh(it, kind, pattern)).collect()
         };
         match kind {
             DynSolType::Array(item) => DynSolValue::Array(list(vec![item; length])),
             // A longer one is left short, and the call then fails.
-            DynSolType::FixedArray(item, length) => {
-                DynSolValue::FixedArray(list(vec![item; (*length).min(MAX_VALUES)]))
+            DynSolType::FixedArray(item, size) => {
+                DynSolValue::FixedArray(list(vec![item; (*size).min(room)]))
             }
             DynSolType::Tuple(fields) => DynSolValue::Tuple(list(fields.iter().collect())),
             DynSolType::Bool => self.random.percent(60).into(),

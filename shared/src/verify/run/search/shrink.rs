@@ -4,8 +4,9 @@ use super::super::input::{Input, with_word};
 use super::super::runner::{Run, Runner};
 use crate::evm::U256;
 
-/// The most calls spent on one sequence. Only a very long saved one needs them all.
-const MAX_SHRINK_CALLS: u64 = 4_000;
+/// The most calls spent on one sequence, and on all of them. Only very long ones need that many.
+const MAX_CALLS_EACH: u64 = 3_000;
+const MAX_CALLS: u64 = 100_000;
 /// Numbers up to this may be the ids of items, which fall when an earlier item is left out.
 const MAX_ID: u64 = 16;
 
@@ -13,11 +14,14 @@ impl Runner {
     /// These calls are not counted: they find nothing new.
     pub fn shrink(&mut self, mut inputs: Vec<Input>, shows: &dyn Fn(&Run) -> bool) -> Vec<Input> {
         let counted = (self.calls, self.cost);
+        let limit = self.cost + MAX_CALLS_EACH.min(MAX_CALLS.saturating_sub(self.shrinking));
+        // `None` once the calls are used up.
         let mut works = |inputs: &[Input]| {
-            self.calls - counted.0 < MAX_SHRINK_CALLS
-                && self.replay(inputs).is_some_and(|it| shows(&it))
+            (self.cost < limit).then(|| self.replay(inputs).is_some_and(|run| shows(&run)))
         };
-        while let Some(shorter) = omissions(&inputs).find(|shorter| works(shorter)) {
+        while let Some((shorter, _)) =
+            omissions(&inputs).map_while(|it| works(&it).map(|ok| (it, ok))).find(|(_, ok)| *ok)
+        {
             inputs = shorter;
         }
         let simplifications: [fn(&mut Input); 2] = [|it| it.wait = 0, |it| it.reenter = None];
@@ -25,11 +29,12 @@ impl Runner {
             for simplify in simplifications {
                 let mut simpler = inputs.clone();
                 simplify(&mut simpler[at]);
-                if simpler[at] != inputs[at] && works(&simpler) {
+                if simpler[at] != inputs[at] && works(&simpler) == Some(true) {
                     inputs = simpler;
                 }
             }
         }
+        self.shrinking += self.cost - counted.1;
         (self.calls, self.cost) = counted;
         inputs
     }

@@ -15,6 +15,7 @@ use crate::evm::{
 const AMOUNT_BITS: usize = 128;
 /// How far back from a revert its cause is looked for.
 const LAST_COMPARISONS: usize = 12;
+const MAX_BOUNDARIES: usize = 24;
 
 pub enum Change {
     Call(Input),
@@ -45,7 +46,9 @@ impl Guesser<'_> {
                 }
                 skipped.get_or_insert(change);
             }
-            if is_plain(comparison.left.max(comparison.right)) && self.random.percent(25) {
+            if is_plain(comparison.left.max(comparison.right))
+                && self.random.percent(if comparison.is_order { 25 } else { 70 })
+            {
                 let (from, to) = self.flips(comparison)[0];
                 if let Some(shifted) = self.shift(input, from, to) {
                     return Some(Change::Call(shifted));
@@ -53,6 +56,22 @@ impl Guesser<'_> {
             }
         }
         skipped.or_else(|| self.commit(input, trace).filter(|_| reverted))
+    }
+
+    /// The call with each input that was compared put on its bound, and just beside it.
+    pub fn boundaries(&mut self, input: &Input, trace: &Trace) -> Vec<Input> {
+        let mut inputs = Vec::new();
+        for it in trace.comparisons.iter().filter(|it| it.is_order) {
+            for (from, bound) in [(it.left, it.right), (it.right, it.left)] {
+                for to in [bound, bound.saturating_add(U256::ONE), bound.saturating_sub(U256::ONE)]
+                {
+                    let changed = self.substitute(input, from, to);
+                    inputs.extend(changed.filter(|it| !inputs.contains(it)));
+                }
+            }
+        }
+        inputs.truncate(MAX_BOUNDARIES);
+        inputs
     }
 
     /// Each operand, with what it would have to be.
@@ -94,10 +113,11 @@ impl Guesser<'_> {
 
     /// The operand may be a sum or a multiple of an input, which then moves with it.
     fn shift(&mut self, input: &Input, from: U256, to: U256) -> Option<Input> {
-        let is_scaled = self.random.percent(35);
-        let moved = |now: U256| match is_scaled {
-            true => now.checked_mul(to).filter(|_| !from.is_zero()).map(|it| it.div_ceil(from)),
-            false => now.checked_add(to)?.checked_sub(from),
+        let is_scaled = self.random.percent(50);
+        let moved = |now: U256| match from.checked_div(now).filter(|_| is_scaled) {
+            None => now.checked_add(to)?.checked_sub(from),
+            Some(U256::ZERO) => now.checked_mul(to)?.checked_div(from),
+            Some(factor) => Some(to.checked_sub(from % now)?.div_ceil(factor)),
         };
         let mut options = Vec::from_iter(moved(input.value).and_then(|it| self.paying(input, it)));
         options.extend(self.waiting(input, moved(U256::from(input.wait))));

@@ -28,7 +28,20 @@ pub fn final_state(judge: &Judge, node: &Node) -> Option<Spot> {
             state?;
         }
     }
-    state.filter(|_| node.balance() >= U256::from(DUST))
+    let is_for_items = judge.lifecycles.iter().all(|it| it.is_keyed() || it.finals.is_empty());
+    state.filter(|_| node.balance() >= U256::from(DUST) && !(is_for_items && is_pool(judge, node)))
+}
+
+/// Ether that was not paid for any item, such as a treasury's, is there for items yet to come.
+fn is_pool(judge: &Judge, node: &Node) -> bool {
+    node.ancestry().filter(|it| !it.input.value.is_zero()).any(|payment| {
+        let Some((parent, function)) = payment.parent.as_ref().zip(payment.input.callee.own())
+        else {
+            return true;
+        };
+        let mut items = judge.lifecycles.iter().filter(|it| it.is_keyed());
+        parent.beliefs.places == payment.beliefs.places && !items.any(|it| it.concerns(function))
+    })
 }
 
 impl Explorer {
