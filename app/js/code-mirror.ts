@@ -1,16 +1,22 @@
 // A thin adapter to CodeMirror for app/src/ui/code_editor.rs. Offsets here are UTF-16 units.
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { json } from "@codemirror/lang-json";
-import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
+import { bracketMatching, indentOnInput, indentUnit, StreamLanguage } from "@codemirror/language";
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
 import { diff, unifiedMergeView } from "@codemirror/merge";
 import { searchKeymap } from "@codemirror/search";
 import { Annotation, Compartment, EditorState, type Extension } from "@codemirror/state";
 import { StateEffect, StateField, Transaction } from "@codemirror/state";
 import { Decoration, EditorView, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
-import { solidity } from "@replit/codemirror-lang-solidity";
 import { noteField, showNotes } from "./code-notes.ts";
+import { parser } from "@replit/codemirror-lang-solidity";
 import { hangingIndent, theme } from "./code-theme.ts";
+
+// The library reads a NatSpec line as code.
+const solidity = StreamLanguage.define({
+  ...parser,
+  token: (stream, state) => (stream.match(/^\/\/\/.*/) ? "comment" : parser.token(stream, state)),
+});
 
 const languages: Record<string, Extension> = {
   json: [json(), EditorView.lineWrapping, hangingIndent],

@@ -45,6 +45,7 @@ const frame = EditorView.theme({
   ".cm-diagnosticAction": { ...control, display: "block", margin: "var(--space-2) 0 0" },
   "&.cm-merge-b .cm-changedLine": { background: "var(--success-soft)" },
   ".cm-deletedChunk": { background: "var(--danger-soft)" },
+  "&.cm-merge-b .cm-deletedChunk .cm-deletedText": { background: "none" },
   ".cm-deletedChunk del": { textDecoration: "line-through 1px var(--danger)" },
   // The library's own ornament is missing from many fonts.
   ".cm-collapsedLines:before, .cm-collapsedLines:after": { display: "none" },

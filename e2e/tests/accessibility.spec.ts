@@ -53,7 +53,7 @@ for (const viewport of [{ width: 1440, height: 900 }, PHONE]) {
       await expect(editor.panel).toContainText("Checked with", { timeout: 60_000 });
       await audit(page, "printed");
       await editor.panel.getByRole("textbox").press("ControlOrMeta+Home");
-      await page.keyboard.insertText("// Mine.\n");
+      await page.keyboard.insertText("/* Mine. */ ");
       await audit(page, "detached");
       await editor.button("Print again…").click();
       await editor.dialog.waitFor();

@@ -95,8 +95,14 @@ test("an edit of a body goes into the machine, is checked, and can be undone", a
   const contract = await Contract.open(page, "typed-market.json");
   const { editor, view } = contract;
   await expect(view.verdict).toContainText("no serious finding is open", { timeout: 60_000 });
+  await view.button("Accept…").first().click();
+  await page.getByLabel("Reason").fill("A day is long enough");
+  await view.button("Accept").click();
+  await expect(view.verdict).toContainText("1 accepted");
+
   await contract.click("emit Stopped();");
-  await page.keyboard.insertText("\n        strat = 1;");
+  await page.keyboard.press("Enter");
+  await page.keyboard.insertText("strat = 1;");
   await expect(view.verdict).toContainText("Undeclared identifier", { timeout: 60_000 });
   await expect(view.source.locator(".cm-lintRange-error")).toHaveText("strat");
   expect(await contract.body("pause")).toBe("strat = 1;");

@@ -145,7 +145,7 @@ pub fn ItemForm(index: usize) -> impl IntoView {
                 <div class="field-row">{parameter_fields(item.part(|it| &mut it.key))}</div>
             </div>
             <div class="field-row">
-                <TextField label="Key where no parameter gives it" placeholder="A counter" code=true value=item.part(|it| &mut it.key.value) />
+                <TextField label="Key, if not passed" placeholder="A counter" code=true value=item.part(|it| &mut it.key.value) />
                 <TextField label="Mapping's name" placeholder="The name, with an s" code=true value=item.part(|it| &mut it.collection) />
             </div>
             {rows("Stored for each", "field", item.part(|it| &mut it.fields), parameter_fields)}
