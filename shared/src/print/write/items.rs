@@ -74,7 +74,8 @@ impl<'a> Writer<'a> {
             let (item, step) = (&self.plan.fsm.items[names.index], steps.get(&lifecycle));
             let wish = Wishes::of(item).reference;
             let has_key = function.parameters.iter().any(|it| it.name == item.key.name);
-            let is_mentioned = mentioned.contains(&names.reference)
+            let is_mentioned = (mentioned.contains(&names.reference)
+                && !frame.has(&names.reference))
                 || (is_legal(&wish) && mentioned.contains(&wish));
             let is_own = frame.declared.contains(wish.as_str());
             let is_wanted = is_mentioned
