@@ -2,6 +2,7 @@
 
 use crate::fsm::Parameter;
 use crate::fsm::code::is_identifier;
+use crate::print::text::identifier;
 
 /// As in "the owner(s)".
 const WORD_ENDINGS: [&str; 7] = ["s", "es", "ies", "n", "e", "a", "en"];
@@ -44,7 +45,5 @@ fn is_type(word: &str) -> bool {
 
 /// Lists of such types count.
 pub fn is_elementary_type(word: &str) -> bool {
-    let stem = word.split('[').next().unwrap_or(word);
-    let stem = stem.trim_end_matches(|last: char| last.is_ascii_digit());
-    matches!(stem, "address" | "bool" | "bytes" | "int" | "string" | "uint")
+    identifier::is_elementary_type(word.split('[').next().unwrap_or(word))
 }

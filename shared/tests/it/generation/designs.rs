@@ -61,6 +61,31 @@ fn given_names_stand_whatever_the_reply_says() {
 }
 
 #[test]
+fn variables_are_kept_under_the_key_that_every_function_takes_and_no_result_hides_them() {
+    let requirement = "Variables: grade, remarks (mapping). Functions: setGrade(uint essayId), getGrade(uint essayId).";
+    let design = json!({
+        "contractName": "Marks",
+        "variables": ["grade: uint8", "remarks: mapping(address => string)"],
+        "functions": ["getGrade(uint essayId) returns (uint8 grade)"],
+    });
+    let (fsm, _) = designed(requirement, &design);
+    let types: Vec<_> = fsm.variables.iter().map(|it| it.type_name.as_str()).collect();
+    assert_eq!(types, ["mapping(uint256 => uint8)", "mapping(uint256 => string)"]);
+    assert!(fsm.functions[0].view && fsm.functions[0].returns[0].name.is_empty());
+}
+
+#[test]
+fn structs_that_are_made_by_one_function_and_numbered_in_others_are_items() {
+    let requirement = "Variables: ticketList, fee, desk. Functions: openTicket(string topic), answer(uint ticketId).";
+    let design = json!({"contractName": "Desk", "variables": ["ticketList: Ticket[]"]});
+    let (fsm, _) = designed(requirement, &design);
+    let item = &fsm.items[0];
+    let said = [&item.action, &item.key.name, &item.collection, &item.fields[0].name];
+    assert_eq!(said, ["openTicket", "ticketId", "ticketList", "topic"]);
+    assert_eq!(fsm.states[0].transitions[0].action, "answer");
+}
+
+#[test]
 fn a_lifecycle_that_would_block_honest_calls_is_left_out_with_its_reason() {
     for (requirement, item, moves, reason) in [
         ("A depot.", "", &[["Open", "fly", "Shut"]][..], "`fly` is no function"),

@@ -8,6 +8,7 @@ use super::{callers, lifecycles};
 use crate::fsm::code::is_identifier;
 use crate::fsm::{Constant, Constructor, Event, Fsm, Function, Parameter, Variable};
 use crate::generation::given::{Given, Named};
+use crate::generation::guided::adoption::words_used;
 use crate::generation::guided::library::usual_type;
 use crate::generation::guided::spelling::is_alike;
 use crate::mend::functions_in;
@@ -39,6 +40,12 @@ pub fn assemble(design: &Value, requirement: &str, given: &Given) -> Option<(Fsm
     types::settle(&mut assembly.fsm);
     types::store_under_common_key(&mut assembly);
     callers::check(&mut assembly);
+    if given.is_bare_list {
+        // A struct that nothing holds came from the example, and would lead the bodies astray.
+        let designed = assembly.fsm.clone();
+        let used = words_used(&designed);
+        assembly.fsm.structs.retain(|it| used.contains(&*it.name));
+    }
     let Assembly { fsm, notes, .. } = assembly;
     (!fsm.functions.is_empty() && fsm.within_limits().is_ok()).then_some((fsm, notes))
 }
@@ -143,6 +150,9 @@ impl Assembly<'_> {
                 let found = alike.chain(designed).find(|it| !it.type_name.is_empty());
                 parameter.type_name =
                     found.map_or_else(|| usual_type(&parameter.name), |it| it.type_name.clone());
+            }
+            if parameter.type_name == "uint" {
+                parameter.type_name = "uint256".into();
             }
             parameter
         };

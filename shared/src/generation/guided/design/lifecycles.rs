@@ -5,14 +5,15 @@
 
 use serde_json::Value;
 
-use super::assembly::{Assembly, variable};
-use super::form::{entries, text, texts};
+use super::assembly::Assembly;
+use super::form::{entries, text};
+use super::implied::take_item;
+use super::items::{item, keep_as_struct, take_over_declarations, without_key};
 use crate::examples::words;
-use crate::fsm::{Function, Item, Parameter, State, Struct, Transition, Variable};
-use crate::generation::given::parameters;
+use crate::fsm::{Function, Item, Parameter, State, Transition};
 use crate::generation::guided::events::pair_with_functions;
 use crate::generation::guided::spelling::is_alike;
-use crate::mend::survey::{capitalised, singular};
+use crate::mend::survey::capitalised;
 
 /// The state of a contract that has no phases.
 const ONLY_STATE: &str = "Active";
@@ -41,11 +42,16 @@ pub fn add(assembly: &mut Assembly, design: &Value) {
         }
     }
     pair_with_functions(&assembly.fsm, assembly.given, &mut assembly.emissions);
+    let is_implied = sound.is_empty() && assembly.given.is_bare_list;
+    if let Some(item) = is_implied.then(|| take_item(&mut assembly.fsm)).flatten() {
+        let takes_key = |it: &&Function| it.parameters.contains(&item.key);
+        let users = assembly.fsm.functions.iter().filter(|it| !it.view && it.name != item.action);
+        let moves =
+            users.filter(takes_key).map(|it| staying(&item.initial_state, &it.name)).collect();
+        sound.push(Lifecycle { initial: item.initial_state.clone(), moves, item: Some(item) });
+    }
     if sound.is_empty() {
-        let moves = assembly.emissions.iter().map(|(action, _)| {
-            let (target, action) = (ONLY_STATE.into(), action.clone());
-            (ONLY_STATE.to_owned(), Transition { target, action, ..Transition::default() })
-        });
+        let moves = assembly.emissions.iter().map(|(action, _)| staying(ONLY_STATE, action));
         let mut moves: Vec<_> = moves.collect();
         moves.dedup();
         sound.push(Lifecycle { item: None, initial: ONLY_STATE.into(), moves });
@@ -67,6 +73,13 @@ pub fn add(assembly: &mut Assembly, design: &Value) {
             function.description = format!("{} Emits {event}.", function.description).trim().into();
         }
     }
+}
+
+fn staying(state: &str, action: &str) -> (String, Transition) {
+    (
+        state.into(),
+        Transition { target: state.into(), action: action.into(), ..Transition::default() },
+    )
 }
 
 impl Lifecycle {
@@ -209,41 +222,6 @@ impl Lifecycle {
     }
 }
 
-fn item(entry: &Value) -> Option<Item> {
-    let whole = Some(text(entry, "item")).filter(|it| !it.is_empty())?;
-    let (name, key) = whole.trim_end_matches(')').split_once('(').unwrap_or((whole, ""));
-    let (key, value) = key.split_once('=').unwrap_or((key, ""));
-    let key = parameters(key).and_then(|mut list| list.pop()).filter(|it| !it.type_name.is_empty());
-    let key = key.unwrap_or(Parameter {
-        name: "id".into(),
-        type_name: "uint256".into(),
-        ..Parameter::default()
-    });
-    let fields = texts(entry, "fields").filter_map(variable).filter(|it| it.name != "state");
-    let fields = fields.map(|it| Parameter {
-        name: it.name,
-        type_name: it.type_name,
-        ..Parameter::default()
-    });
-    let key = Parameter { value: value.trim().into(), ..key };
-    Some(Item { name: capitalised(name.trim()), key, fields: fields.collect(), ..Item::default() })
-}
-
-/// The key takes the name that the functions agree on, if it has another.
-fn without_key<'a>(item: &mut Item, movers: &[&'a Function]) -> Option<&'a Function> {
-    let lacks = |name: &str| {
-        movers
-            .iter()
-            .copied()
-            .find(|it| it.parameters.iter().all(|parameter| parameter.name != name))
-    };
-    let lacking = lacks(&item.key.name).filter(|_| item.key.value.is_empty())?;
-    let is_key = |it: &&Parameter| it.type_name == item.key.type_name && lacks(&it.name).is_none();
-    let Some(agreed) = lacking.parameters.first().filter(is_key) else { return Some(lacking) };
-    item.key.name = agreed.name.clone();
-    None
-}
-
 /// The transition's own event, or else its function's, or else a new one that is called `name`.
 fn trigger(
     assembly: &mut Assembly,
@@ -259,39 +237,4 @@ fn trigger(
     let event =
         assembly.declare_event(own).or(of_function).or_else(|| assembly.declare_event(&new));
     event.unwrap_or_default()
-}
-
-/// A design often declares an item's struct and mapping as well, which the printer does itself.
-fn take_over_declarations(assembly: &mut Assembly, item: &mut Item) {
-    let fsm = &mut assembly.fsm;
-    for declared in fsm.structs.extract_if(.., |it| it.name == item.name) {
-        let is_new = |field: &Parameter| {
-            field.name != "state" && item.fields.iter().all(|it| it.name != field.name)
-        };
-        let fields: Vec<_> = declared.fields.into_iter().filter(is_new).collect();
-        item.fields.extend(fields);
-    }
-    let holds_them = |it: &Variable| {
-        let is_keyed = it.type_name.matches("=>").count() == 1 || it.type_name.ends_with("[]");
-        is_keyed && is_alike(&singular(&it.name), &item.name)
-    };
-    if let Some(at) = fsm.variables.iter().position(holds_them) {
-        item.collection = fsm.variables.remove(at).name;
-    }
-}
-
-fn keep_as_struct(assembly: &mut Assembly, item: Item) {
-    let fsm = &mut assembly.fsm;
-    if assembly.given.is_bare_list
-        || item.fields.is_empty()
-        || fsm.structs.iter().any(|it| it.name == item.name)
-    {
-        return;
-    }
-    let name = format!("{}s", item.name.to_lowercase());
-    let type_name = format!("mapping({} => {})", item.key.type_name, item.name);
-    if !fsm.variables.iter().any(|it| is_alike(&singular(&it.name), &item.name)) {
-        fsm.variables.push(Variable { name, type_name, ..Variable::default() });
-    }
-    fsm.structs.push(Struct { name: item.name, fields: item.fields, ..Struct::default() });
 }

@@ -3,6 +3,8 @@
 mod assembly;
 mod callers;
 mod form;
+mod implied;
+mod items;
 mod lifecycles;
 mod schema;
 mod types;

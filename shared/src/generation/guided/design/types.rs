@@ -11,6 +11,7 @@ use crate::mend::types::Type;
 /// A type that nothing declares gives way to the one that the examples have for that name.
 pub fn settle(fsm: &mut Fsm) {
     declare_missing_structs(fsm);
+    unhide_variables(fsm);
     let Fsm { variables, functions, events, structs, items, enums, constructor, .. } = fsm;
     let declared =
         structs.iter().map(|it| it.name.clone()).chain(enums.iter().map(|it| it.name.clone()));
@@ -61,7 +62,7 @@ fn known(found: Type, name: &str, is_declared: &dyn Fn(&str) -> bool) -> Type {
 }
 
 /// A struct that a variable holds, and nothing declares, stores what its first function is given.
-fn declare_missing_structs(fsm: &mut Fsm) {
+pub fn declare_missing_structs(fsm: &mut Fsm) {
     for variable in fsm.variables.iter().filter(|it| it.type_name.contains(['[', '('])) {
         let Some(name) = words(&variable.type_name).last().map(|it| &variable.type_name[it]) else {
             continue;
@@ -123,5 +124,17 @@ pub fn store_under_common_key(Assembly { fsm, given, notes, .. }: &mut Assembly)
             "`{}` is kept for each `{}`, which every function takes.",
             variable.name, key.name
         ));
+    }
+}
+
+/// A result that is named after a variable would hide it, and so always be zero.
+fn unhide_variables(fsm: &mut Fsm) {
+    for result in fsm.functions.iter_mut().flat_map(|it| &mut it.returns) {
+        if let Some(variable) = fsm.variables.iter().find(|it| it.name == result.name) {
+            result.name.clear();
+            if is_elementary_type(&variable.type_name) {
+                result.type_name.clone_from(&variable.type_name);
+            }
+        }
     }
 }
