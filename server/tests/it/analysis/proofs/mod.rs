@@ -1,12 +1,13 @@
 //! Proofs, against the real SMTChecker.
 
 mod examples;
+mod mutants;
 mod verdicts;
 
 use std::time::Duration;
 
 use serde_json::json;
-use server::analysis::{Limits, MAX_PROOFS, Project, ProofJob};
+use server::analysis::{Limits, MAX_PROOFS, ProofJob};
 use shared::exchange::import;
 use shared::fsm::Fsm;
 use shared::wire::{ProofRequest, ProofResult};
@@ -17,8 +18,7 @@ use super::*;
 static TURN: std::sync::Mutex<()> = std::sync::Mutex::new(());
 
 fn job(fsm: &Fsm, source: &str) -> ProofJob {
-    let analysis = RUNTIME.block_on(ANALYZER.compile(&Project::of_source(source))).unwrap();
-    assert!(analysis.compiles, "{:#?}", analysis.messages);
+    let analysis = built(source);
     let (fsm, source) = (fsm.clone(), source.to_owned());
     ProofJob { fsm, analysis, source, corrections: Default::default(), seek_counterexample: false }
 }
