@@ -280,8 +280,15 @@ impl Explorer {
         if is_new_path {
             self.last_news = self.runner.cost;
         }
+        // With no state variable, a hidden move shows only in the calls that succeed after it.
+        let mut lifecycles = self.runner.judge.lifecycles.iter();
+        let may_hide_move = lifecycles.any(|it| {
+            it.store.is_none()
+                && it.matched.states.len() > 1
+                && function.is_some_and(|at| !it.concerns(at))
+        });
         let nodes = self.nodes.entry(situation).or_default();
-        if nodes.is_empty() {
+        if nodes.is_empty() || (is_new_path && may_hide_move) {
             self.jobs.extend(self.functions.iter().map(|it| Job::Attempt(node.clone(), *it)));
         }
         let is_kept = nodes.is_empty() || node.parent.is_none() || is_new || self.random.percent(5);
