@@ -74,6 +74,7 @@ fn the_first_stored_format_still_opens() {
         name: "Café".into(),
         named: true,
         contract: Default::default(),
+        hints: Default::default(),
         changed_at: 1_798_880_460_000,
         requirement: "Hold a payment.".into(),
         text: "{ \"states\": [".into(),
