@@ -1,7 +1,7 @@
 //! The methods, as one pure step: given the generation so far, what happens next.
 
 use super::{
-    Blank, ContractStep, Generation, MachineStep, Method, Purpose, Revision, Step, prompts,
+    Blank, ContractStep, Generation, MachineStep, Method, Patch, Purpose, Revision, Step, prompts,
 };
 use crate::wire::{AnalysisRequest, ChatRequest, Failure, Message};
 
@@ -26,13 +26,15 @@ pub struct Question {
     pub chat: ChatRequest,
     /// The places in the machine that the reply is to fill.
     pub blanks: Vec<Blank>,
+    /// What the reply adds to, if it chooses from a menu.
+    pub patch: Option<Patch>,
     /// The ids of the examples that it shows.
     pub examples: Vec<&'static str>,
 }
 
 impl Question {
     pub(super) fn new(purpose: Purpose, parent: Option<usize>, chat: ChatRequest) -> Self {
-        Self { purpose, parent, chat, blanks: Vec::new(), examples: Vec::new() }
+        Self { purpose, parent, chat, blanks: Vec::new(), patch: None, examples: Vec::new() }
     }
 }
 

@@ -21,7 +21,7 @@ mod verdict;
 pub use acceptance::{Acceptance, accepted_for, is_fault};
 pub use change::{change_request, changed_machine};
 pub use guided::{
-    Blank, Fault, MAX_BLANKS_IN_A_REPLY, MAX_RETRIES_IN_A_ROUND, Printing, TRIES_IN_A_ROUND,
+    Blank, Fault, MAX_BLANKS_IN_A_REPLY, MAX_RETRIES_IN_A_ROUND, Patch, Printing, TRIES_IN_A_ROUND,
 };
 pub use method::{Next, Question};
 pub use narration::Entry;

@@ -53,7 +53,8 @@ impl Generation {
             }
             let mut gaps = compiled.map(|_| completeness::gaps(contract, &required));
             if let Some(printing) = &record.printing {
-                doubts = printing.flaws.iter().map(|flaw| flaw.message.clone()).collect();
+                let flaws = printing.flaws.iter().map(|flaw| &flaw.message);
+                doubts = flaws.chain(&printing.losses).cloned().collect();
                 gaps = gaps.map(|gaps| completeness::with_holes(gaps, &printing.holes));
             }
             let lost = inherited.zip(contract).map(|(before, after)| regressions(before, after));

@@ -1,6 +1,6 @@
 //! Takes what a reply wrote into the machine, and nothing that was not asked for.
 
-use super::spelling::is_alike;
+use super::spelling::{REQUIRES, is_alike};
 use super::{Blank, Brief, events};
 use crate::fsm::code::references;
 use crate::fsm::{Constructor, Fsm, Function, Parameter};
@@ -48,6 +48,19 @@ pub fn adopt(fsm: &mut Fsm, reply: &Reply, asked: &[Blank], brief: &Brief) -> Ve
         mends.extend(events::complete(fsm, index, &brief.given));
     }
     mends
+}
+
+/// Puts in each check that a design asks of a body, and that the body lacks.
+pub fn add_required_checks(fsm: &mut Fsm, written: &[Blank]) -> Vec<String> {
+    let functions =
+        fsm.functions.iter_mut().filter(|it| written.contains(&Blank::Body(it.name.clone())));
+    let added = functions.filter_map(|function| {
+        let (test, _) = function.description.split_once(REQUIRES)?.1.split_once('`')?;
+        let body = function.body.as_mut().filter(|body| !body.contains(test))?;
+        *body = format!("require({test}, \"Not allowed\");\n{body}").trim().into();
+        Some(format!("In `{}`, added the design's check `{test}`.", function.name))
+    });
+    added.collect()
 }
 
 /// Only transitions write the state, or the contract would not obey its machine.

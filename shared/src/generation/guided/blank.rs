@@ -1,6 +1,7 @@
 //! Reads, empties and finds the places that the model writes.
 
 use super::Blank;
+use super::spelling::condition;
 use crate::fsm::code::references;
 use crate::fsm::{Element, Fsm, Function, Parameter};
 use crate::mend::survey::capitalised;
@@ -64,16 +65,7 @@ impl Blank {
             Self::Body(_) => return self.function(fsm)?.1.body.clone(),
             Self::Constructor => fsm.constructor.as_ref()?.body.replace(UNWRITTEN, ""),
             Self::Callers(_) => self.function(fsm)?.1.callers.join(" or "),
-            Self::Guard(id) => {
-                let it = fsm.transition(*id)?;
-                let tests = [
-                    ("", &it.guard),
-                    ("block.timestamp >= ", &it.after),
-                    ("block.timestamp < ", &it.before),
-                ];
-                let tests = tests.iter().filter(|(_, code)| !code.is_empty());
-                tests.map(|(lead, code)| format!("{lead}{code}")).collect::<Vec<_>>().join(" && ")
-            }
+            Self::Guard(id) => condition(fsm.transition(*id)?)?,
         };
         Some(code).filter(|code| !code.is_empty())
     }

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::library::stems;
+use super::patch::PAYMENTS;
 use super::places::{Origin, Place, places};
 use super::spelling::is_alike;
 use crate::fsm::{Element, Event, Fsm, Function, Parameter};
@@ -49,7 +50,8 @@ pub fn emitted_by<'a>(fsm: &'a Fsm, function: &Function) -> Vec<&'a Event> {
 /// it whatever the design says; any other goes by the design, or else by shared words.
 pub fn pair_with_functions(fsm: &Fsm, given: &Given, emissions: &mut Vec<(String, String)>) {
     let changers = || fsm.functions.iter().filter(|it| !it.view);
-    emissions.retain(|(name, _)| changers().any(|it| it.name == *name));
+    let of_views = emissions.extract_if(.., |(name, _)| changers().all(|it| it.name != *name));
+    let of_views: Vec<_> = of_views.map(|(_, event)| event).collect();
     let has_verb = |function: &str, event: &str| {
         stems(function).first().is_some_and(|it| stems(event).contains(it))
     };
@@ -66,7 +68,8 @@ pub fn pair_with_functions(fsm: &Fsm, given: &Given, emissions: &mut Vec<(String
             continue;
         };
         let pair = (best.name.clone(), event.name.clone());
-        let is_placed = emissions.iter().any(|(_, name)| *name == event.name);
+        let is_placed =
+            of_views.contains(&event.name) || emissions.iter().any(|(_, name)| *name == event.name);
         if by_verb {
             emissions
                 .retain(|(function, other)| *function != best.name || has_verb(function, other));
@@ -135,8 +138,7 @@ pub fn statements(code: &Code) -> Vec<Tokens> {
 }
 
 fn leaves(code: &Code, statement: &Tokens) -> bool {
-    let calls = "call send sendValue transfer transferFrom safeTransfer safeTransferFrom";
-    statement.clone().any(|at| code.before(at) == "." && among(code.at(at), calls))
+    statement.clone().any(|at| code.before(at) == "." && among(PAYMENTS, code.at(at)))
         || code.at(statement.start) == "return"
 }
 
@@ -169,7 +171,7 @@ fn values(
     let earlier = statements(&code).into_iter().take_while(|it| !leaves(&code, it));
     candidates.extend(earlier.filter_map(|statement| {
         let (of_type, end) = Type::at(&code, statement.start)?;
-        let name = end + usize::from(among(code.at(end), LOCATIONS));
+        let name = end + usize::from(among(LOCATIONS, code.at(end)));
         (code.is_name(name) && code.at(name + 1) == "=")
             .then(|| Place::new(code.at(name), of_type, Origin::Local))
     }));
@@ -197,7 +199,7 @@ fn score(parameter: &Parameter, place: &Place, body: &str, survey: &Survey) -> O
     let (wanted, has) = (stems(&parameter.name), stems(&place.name));
     let is_synonym = SYNONYMS
         .iter()
-        .any(|it| among(&parameter.name, it) && among(place.name.trim_matches('_'), it));
+        .any(|it| among(it, &parameter.name) && among(it, place.name.trim_matches('_')));
     let by_name = match is_alike(&parameter.name, &place.name) || is_synonym {
         true => 6,
         false => 2 * wanted.iter().filter(|it| has.contains(it)).count().min(2),

@@ -26,7 +26,7 @@ pub fn is_never_set(survey: &Survey, variable: &Variable) -> bool {
         statement.clone().any(|at| code.at(at) == "storage" || code.reads(at, ") ="))
             || (is_whole
                 && !code.reads(at + 1, ". length")
-                && !among(code.at(statement.start), "return emit"))
+                && !among("return emit", code.at(statement.start)))
     };
     !survey.uses(&variable.name).iter().any(|it| it.fills)
         && !survey.references(&variable.name).iter().any(may_be_set)
@@ -39,7 +39,7 @@ fn setter(fsm: &Fsm, variable: &str) -> Option<usize> {
     let fits = functions.filter_map(|(index, function)| {
         let names = function.parameters.iter().map(|it| &it.name).chain([&function.name]);
         let own: Vec<_> =
-            names.flat_map(|it| stems(it)).filter(|it| !among(it, "id addres")).collect();
+            names.flat_map(|it| stems(it)).filter(|it| !among("id addres", it)).collect();
         // A parameter of the same name hides it.
         let is_hidden = function.parameters.iter().any(|it| it.name == variable);
         let shared = said.iter().filter(|it| own.contains(it)).count();
@@ -51,7 +51,7 @@ fn setter(fsm: &Fsm, variable: &str) -> Option<usize> {
 /// While a body is missing, it may be the one that sets a variable.
 pub fn flaws(fsm: &Fsm, printed: &Printed, given: &Given, is_whole: bool) -> Vec<Fault> {
     let (survey, mut found) = (Survey::new(fsm, printed), Vec::new());
-    let mut add = |slot: Slot, message: String, unset: Option<&str>| {
+    let mut add = |slot: Slot, message: String, unset: Option<&str>, culprit: Option<&str>| {
         let name = |index: usize| fsm.functions[index].name.clone();
         let blank = match slot {
             Slot::Body(index) => Blank::Body(name(index)),
@@ -62,7 +62,11 @@ pub fn flaws(fsm: &Fsm, printed: &Printed, given: &Given, is_whole: bool) -> Vec
         };
         let mut message = format!("{} {message}.", blank.describe(fsm));
         message[..1].make_ascii_uppercase();
-        let fault = Fault { unset: unset.map(String::from), ..Fault::new(fsm, blank, message) };
+        let fault = Fault {
+            unset: unset.map(String::from),
+            culprit: culprit.map(String::from),
+            ..Fault::new(fsm, blank, message)
+        };
         if !found.contains(&fault) {
             found.push(fault);
         }
@@ -76,22 +80,33 @@ pub fn flaws(fsm: &Fsm, printed: &Printed, given: &Given, is_whole: bool) -> Vec
                 Slot::Body(index),
                 format!("leaves `{name}` as it is, and so does all else"),
                 Some(name),
+                None,
             );
             continue;
         }
         for used in survey.uses(name) {
-            add(used.slot, format!("relies on `{name}`, which nothing ever sets"), None);
+            add(
+                used.slot,
+                format!("relies on `{name}`, which nothing ever sets"),
+                None,
+                Some(name),
+            );
         }
     }
     let pays = |it: &Snippet, at: usize| {
         let code = &it.code;
-        let is_plain = among(code.at(at), "transfer send")
+        let is_plain = among("transfer send", code.at(at))
             && code.arguments(at + 1).is_some_and(|it| it.len() == 1);
         code.before(at) == "."
             && (is_plain || code.at(at) == "sendValue" || code.reads(at, "call { value"))
     };
-    for (snippet, _) in survey.places(pays).into_iter().filter(|_| !can_receive(fsm)) {
-        add(snippet.slot, "pays ether, but the contract has no way to receive any".into(), None);
+    for (snippet, at) in survey.places(pays).into_iter().filter(|_| !can_receive(fsm)) {
+        add(
+            snippet.slot,
+            "pays ether, but the contract has no way to receive any".into(),
+            None,
+            Some(snippet.code.at(at)),
+        );
     }
     for (index, function) in fsm.functions.iter().enumerate().filter(|(_, it)| it.body.is_some()) {
         let own = || survey.snippets.iter().filter(|it| it.function == Some(index));
@@ -110,7 +125,7 @@ pub fn flaws(fsm: &Fsm, printed: &Printed, given: &Given, is_whole: bool) -> Vec
             .iter()
             .filter(|it| !is_hook && !it.name.is_empty() && !is_used(&it.name))
         {
-            add(Slot::Body(index), format!("ignores its parameter `{}`", unused.name), None);
+            add(Slot::Body(index), format!("ignores its parameter `{}`", unused.name), None, None);
         }
     }
     found

@@ -3,6 +3,7 @@
 
 mod adoption;
 mod blank;
+mod deadlocks;
 mod design;
 mod events;
 mod flaws;
@@ -10,6 +11,8 @@ mod grammar;
 mod library;
 mod menu;
 mod outline;
+mod patch;
+mod patterns;
 mod places;
 mod plan;
 mod printing;
@@ -18,6 +21,7 @@ mod recording;
 mod spelling;
 mod upkeep;
 
+pub use patch::Patch;
 pub use plan::{MAX_BLANKS_IN_A_REPLY, MAX_RETRIES_IN_A_ROUND, TRIES_IN_A_ROUND};
 pub use printing::{Blank, Fault, Printing};
 

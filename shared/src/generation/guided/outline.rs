@@ -1,12 +1,13 @@
 //! Shows a machine to the model as Solidity: its declarations, and what is wanted of it.
 
 use super::Blank;
-use super::events::{emitted_by, statements, with_statement};
+use super::events::{emitted_by, with_statement};
 use super::library::stems;
+use super::patch::split;
 use super::spelling::{indented, initial_value, list, traits};
 use crate::fsm::code::references;
 use crate::fsm::{Fsm, Function, Parameter};
-use crate::mend::code::{Code, among};
+use crate::mend::code::{Code, Tokens, among};
 use crate::mend::survey::Names;
 use crate::print::{NameKind, Named, Printed, print};
 
@@ -71,7 +72,12 @@ impl<'a> Outline<'a> {
             [Blank::Constructor].into_iter().chain(functions).filter(|it| !asked.contains(it));
         let mut room = MAX_WRITTEN_CHARACTERS;
         let shown = blanks.filter_map(|blank| {
-            let (code, header) = (blank.code(self.fsm)?, self.header(&blank));
+            let (element, header) = (blank.element(self.fsm), self.header(&blank));
+            let Some(code) = blank.code(self.fsm) else {
+                let is_hole = self.printed.holes.iter().any(|hole| hole.element == element);
+                return (blank != Blank::Constructor && !is_hole)
+                    .then(|| format!("{header}; // A base provides it."));
+            };
             room = room.saturating_sub(code.len());
             Some(if room == 0 {
                 format!("{header};")
@@ -116,7 +122,12 @@ impl<'a> Outline<'a> {
 
     fn comment(&self, blank: &Blank) -> Vec<String> {
         let Some((_, function)) = blank.function(self.fsm) else {
-            return vec!["Sets the contract up.".into()];
+            let calls = self.fsm.constructor.iter().map(|it| it.base_calls.join("; "));
+            let done = calls.filter(|it| !it.is_empty()).map(|it| format!("Done for you: {it}."));
+            return ["Checks and stores its parameters, and sets the contract up.".into()]
+                .into_iter()
+                .chain(done)
+                .collect();
         };
         let (name, scope) = (&function.name, self.item_names(blank).join("; "));
         let single = "Its body is one `return`, and it sees the names that";
@@ -170,12 +181,9 @@ impl<'a> Outline<'a> {
         let names =
             function.parameters.iter().map(|it| &it.name).chain([&function.name]).chain(events);
         let said: Vec<_> =
-            names.flat_map(|it| stems(it)).filter(|it| !among(it, "id addres is")).collect();
-        let shown = function
-            .body
-            .as_ref()
-            .filter(|_| self.is_plain)
-            .map(|it| without(it, self.foreign.clone()));
+            names.flat_map(|it| stems(it)).filter(|it| !among("id addres is", it)).collect();
+        let shown =
+            function.body.as_ref().filter(|_| self.is_plain).map(|it| without(it, &self.foreign));
         let is_used = |name: &&str| match &shown {
             Some(body) => !references(body, name).is_empty(),
             None => self.fsm.states.len() < 2 && stems(name).iter().any(|it| said.contains(it)),
@@ -274,20 +282,16 @@ impl<'a> Outline<'a> {
             }
             body = lines.into_iter().chain([body]).collect::<Vec<_>>().join("\n");
         }
-        let body = without(&body, self.foreign.clone());
+        let body = without(&body, &self.foreign);
         format!("{} {{\n{}}}", self.header(&blank), indented(&body))
     }
 }
 
-/// The statements that have none of these words, and no local that was made from one.
-fn without(body: &str, mut words: Vec<String>) -> String {
-    let code = Code::new(body);
-    let kept = statements(&code).into_iter().filter(|statement| {
-        let has_it = statement.clone().any(|at| words.iter().any(|word| code.reads(at, word)));
-        let assignment = code.outermost(statement.clone()).find(|at| code.at(*at) == "=");
-        let local = assignment.filter(|at| *at > statement.start + 1 && code.is_name(at - 2));
-        words.extend(local.filter(|_| has_it).map(|at| code.before(at).into()));
-        !has_it || code.at(statement.start) == "emit"
-    });
-    kept.map(|it| code.slice(it)).collect::<Vec<_>>().join("\n")
+/// The statements that have none of these words. An emit stays.
+fn without(body: &str, words: &[String]) -> String {
+    let has_one = |code: &Code, statement: &Tokens| {
+        let mut tokens = statement.clone().filter(|_| code.at(statement.start) != "emit");
+        tokens.any(|at| words.iter().any(|word| code.reads(at, word)))
+    };
+    split(body, has_one).0
 }

@@ -10,7 +10,7 @@ use crate::print::print;
 /// More would not fit one reply. The rest are asked for one by one.
 pub const MAX_BLANKS_IN_A_REPLY: usize = 40;
 /// For one blank that is still a hole, in each feedback round.
-pub const TRIES_IN_A_ROUND: usize = 3;
+pub const TRIES_IN_A_ROUND: usize = 4;
 /// For all the blanks together.
 pub const MAX_RETRIES_IN_A_ROUND: usize = 30;
 
@@ -60,8 +60,8 @@ impl Generation {
         let purpose = if errors.is_some() { Purpose::FixErrors } else { purpose };
         faults = errors.unwrap_or(faults);
         let own_tries = tries(&blank, purpose);
-        // Writing freely and choosing from a menu take turns. The menu goes first once the model
-        // has shown that it needs one: a free rewrite has failed, or most of its first bodies did.
+        // A free rewrite goes first, until the model has shown that it needs a menu: such a rewrite
+        // has failed, or most of its first bodies did.
         let needs_menu = self.mostly_failed()
             || asked
                 .iter()
@@ -69,8 +69,7 @@ impl Generation {
         let retry = Retry {
             from_menu: self.settings.schema
                 && purpose != Purpose::FixFindings
-                && (faults.iter().any(|it| it.unset.is_some())
-                    || needs_menu == (own_tries % 2 == 0)),
+                && (faults.iter().any(|it| it.unset.is_some()) || needs_menu || own_tries > 0),
             others_are_written: open_blanks(&printing.fsm, &brief).iter().all(|it| *it == blank),
             tries: own_tries,
             purpose,
@@ -113,7 +112,7 @@ impl Generation {
             },
             Feedback {
                 purpose: Purpose::FixFlaws,
-                tries: TRIES_IN_A_ROUND - 1,
+                tries: TRIES_IN_A_ROUND / 2,
                 faults: printing.flaws.clone(),
             },
             Feedback { purpose: Purpose::FixFindings, tries: 1, faults: findings.collect() },

@@ -17,6 +17,8 @@ pub struct Printing {
     pub holes: Vec<String>,
     /// Code that compiles, but cannot be what was meant.
     pub flaws: Vec<Fault>,
+    /// A sentence for each check or payment that was left out on the way here.
+    pub losses: Vec<String>,
     /// What did not compile, in this step or in the rounds that it sums up.
     pub errors: Vec<Fault>,
 }
@@ -41,10 +43,19 @@ pub struct Fault {
     /// A variable that it should set and does not.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unset: Option<String>,
+    /// The line, or the name, by which the statements at fault are known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub culprit: Option<String>,
 }
 
 impl Fault {
     pub(super) fn new(fsm: &Fsm, blank: Blank, message: String) -> Self {
-        Self { code: blank.code(fsm).unwrap_or_default(), blank, message, unset: None }
+        Self {
+            code: blank.code(fsm).unwrap_or_default(),
+            blank,
+            message,
+            unset: None,
+            culprit: None,
+        }
     }
 }

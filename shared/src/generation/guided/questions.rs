@@ -93,7 +93,7 @@ pub fn again(generation: &Generation, parent: usize, fsm: &Fsm, retry: Retry) ->
     let similar =
         closest_function(&models(generation), &wanted).filter(|_| is_missing && menu.is_none());
     if let Some((model, function)) = similar {
-        let function = shown(model, fsm).answer(function);
+        let function = shown(generation, model, fsm).answer(function);
         remarks.push(fill(template!("guided/similar"), &[("function", &function)]));
     }
     if let Some(first) = retry.faults.first().filter(|_| menu.is_none()) {
@@ -115,13 +115,17 @@ pub fn again(generation: &Generation, parent: usize, fsm: &Fsm, retry: Retry) ->
     }
     let remarks: String = remarks.iter().map(|remark| format!("\n{remark}\n")).collect();
     let mut asking = request(&generation.requirement, &outline, &blanks, &remarks);
-    let lacking = retry.faults.iter().find_map(|it| Some((it.unset.as_deref()?, &*it.code)));
-    if let Some((menu, (variable, code))) = menu.as_ref().zip(lacking) {
-        let values = [("code", code), ("variable", variable), ("form", &spaced(&menu.sample))];
-        asking.content += &format!("\n\n{}", fill(template!("guided/addition"), &values));
-    } else if let Some(menu) = &menu {
-        asking.content +=
-            &format!("\n\n{}", fill(template!("guided/menu"), &[("form", &spaced(&menu.sample))]));
+    if let Some(menu) = &menu {
+        let missing = match (&menu.lost[..], retry.faults.last()) {
+            ([], Some(fault)) if menu.patch.dropped.is_empty() => fault.message.clone(),
+            ([], _) => "Something may be missing from it.".into(),
+            (lost, _) => format!("It must also update `{}`.", lost.join("` and `")),
+        };
+        let values =
+            [("code", &*menu.patch.rest), ("missing", &missing), ("form", &spaced(&menu.sample))];
+        let is_new = menu.patch.rest.is_empty();
+        let template = if is_new { template!("guided/menu") } else { template!("guided/addition") };
+        asking.content += &format!("\n\n{}", fill(template, &values));
     }
     messages.push(asking);
     let mut question = question(generation, retry.purpose, messages, retry.tries.saturating_sub(1));
@@ -129,14 +133,16 @@ pub fn again(generation: &Generation, parent: usize, fsm: &Fsm, retry: Retry) ->
         .examples
         .extend(model.into_iter().chain(similar.map(|it| it.0)).map(|it| it.example.id));
     match menu {
-        Some(menu) => question.chat.schema = Some(menu.schema),
+        Some(menu) => {
+            (question.chat.schema, question.patch) = (Some(menu.schema), Some(menu.patch))
+        }
         None => lead(&mut question, generation, &outline, &blanks),
     }
     Question { parent: Some(parent), blanks, ..question }
 }
 
 /// An example is shown with no more machinery than our contract has, since all of it gets copied.
-fn shown(model: Model, ours: &Fsm) -> Outline<'static> {
+fn shown(generation: &Generation, model: Model, ours: &Fsm) -> Outline<'static> {
     let helpers = model.fsm.functions.iter().filter(|it| it.internal).map(|it| &it.name);
     let tokens =
         model.fsm.variables.iter().filter(|it| it.type_name.starts_with("IERC")).map(|it| &it.name);
@@ -145,8 +151,8 @@ fn shown(model: Model, ours: &Fsm) -> Outline<'static> {
     if !can_receive(ours) {
         foreign.extend(["msg . value", "sendValue", ". balance"].map(String::from));
     }
-    // A machine that a person drew may not yet say what it takes and holds.
-    foreign.retain(|_| ours.functions.iter().any(|it| !it.parameters.is_empty()));
+    // A requirement in prose may call for payments that its design does not show.
+    foreign.retain(|_| generation.brief().given.is_bare_list);
     let is_plain = ours.states.len() < 2 && ours.items.is_empty();
     Outline { is_plain, foreign, ..Outline::new(model.fsm) }
 }
@@ -158,7 +164,7 @@ fn opening(generation: &Generation) -> (Vec<Message>, Option<Model>) {
     else {
         return (messages, None);
     };
-    let outline = shown(model, ours);
+    let outline = shown(generation, model, ours);
     let mut functions = Vec::new();
     for (function, _) in ours.functions.iter().filter_map(|it| model.counterpart(it)) {
         if functions.len() < MAX_EXAMPLE_FUNCTIONS && !functions.contains(&function) {
@@ -184,10 +190,16 @@ fn request(requirement: &str, outline: &Outline, blanks: &[Blank], remarks: &str
     let requirement = if requirement.is_empty() { &outline.fsm.description } else { requirement };
     let (contract, wanted) =
         (outline.contract(None, &outline.written(blanks)), outline.wanted(blanks));
+    let hints = [
+        (outline.fsm.states.len() > 1, template!("guided/states")),
+        (contract.contains("IERC20"), template!("guided/tokens")),
+    ];
+    let hints = hints.iter().filter(|(applies, _)| *applies).map(|(_, hint)| format!("\n{hint}\n"));
+    let remarks = hints.collect::<String>() + remarks;
     let values = [
         ("requirement", requirement),
         ("contract", &contract),
-        ("remarks", remarks),
+        ("remarks", &remarks),
         ("wanted", &wanted),
     ];
     message(Role::User, fill(template!("guided/bodies"), &values).trim_start())

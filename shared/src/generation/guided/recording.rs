@@ -5,9 +5,10 @@ use super::outline::Outline;
 use super::plan::open_blanks;
 use super::{Blank, Brief, Printing, adoption, design, flaws, menu, upkeep};
 use crate::fsm::{self, Fsm};
-use crate::generation::{ContractStep, Exchange, Generation, MachineStep, Question, Step};
+use crate::generation::{ContractStep, Exchange, Generation, MachineStep, Purpose, Question, Step};
 use crate::mend::{self, functions_in};
 use crate::print::print;
+use crate::solidity::on_one_line;
 use crate::text::normalize;
 use crate::wire::Reply;
 
@@ -49,8 +50,21 @@ impl Generation {
             parent.map(|it| it.fsm.clone()).or_else(|| self.skeleton()).unwrap_or_default();
         let (brief, written) = (self.brief(), functions_in(&solidity(&question, &text, &fsm)));
         let mut mends = adoption::adopt(&mut fsm, &written, &question.blanks, &brief);
+        // Only once, since the check itself may be what a rewrite has to put right.
+        if question.purpose == Purpose::WriteBodies {
+            mends.extend(adoption::add_required_checks(&mut fsm, &question.blanks));
+        }
         mends.extend(mend::tidy(&mut fsm, brief.kept).into_iter().map(|it| it.sentence));
-        let printing = Printing { fsm, mends, asked: question.blanks, ..Printing::default() };
+        let mut losses = parent.map(|it| it.losses.clone()).unwrap_or_default();
+        if let Some((patch, blank)) = question.patch.as_ref().zip(question.blanks.first()) {
+            let said = |it: &String| {
+                format!("In {}, left out `{}`.", blank.describe(&fsm), on_one_line(it))
+            };
+            mends.splice(..0, patch.dropped.iter().map(said));
+            losses.extend(patch.losses().map(said));
+        }
+        let printing =
+            Printing { fsm, mends, losses, asked: question.blanks, ..Printing::default() };
         let step = printed(printing, question.parent, &brief);
         self.steps
             .push(Step::Contract(Box::new(ContractStep { exchange: Some(exchange), ..step })));
@@ -126,14 +140,20 @@ impl Generation {
                 (fsm, mends)
             }
         };
-        let printing = Printing { fsm, mends, rounds: before.rounds + 1, ..Printing::default() };
+        let printing = Printing {
+            fsm,
+            mends,
+            losses: before.losses.clone(),
+            rounds: before.rounds + 1,
+            ..Printing::default()
+        };
         Some(printed(printing, Some(last), &brief)).filter(|it| it.source != step.source)
     }
 }
 
 /// The reply as Solidity, whether it went on from our start, started afresh or chose from a menu.
 fn solidity(question: &Question, text: &str, fsm: &Fsm) -> String {
-    if let (Some(_), [blank]) = (&question.chat.schema, &question.blanks[..]) {
+    if let (Some(patch), [blank]) = (&question.patch, &question.blanks[..]) {
         let answer = serde_json::from_str(
             text.find('{').zip(text.rfind('}')).and_then(|(a, z)| text.get(a..=z)).unwrap_or(""),
         );
@@ -142,7 +162,7 @@ fn solidity(question: &Question, text: &str, fsm: &Fsm) -> String {
                 format!(
                     "{} {{\n{}\n}}",
                     Outline::new(fsm).header(blank),
-                    menu::body_in(&answer, blank.code(fsm).as_deref())
+                    menu::body_in(&answer, &patch.rest)
                 )
             }
             Err(_) => text.into(),

@@ -2,7 +2,10 @@
 
 use serde_json::Value;
 
-use crate::fsm::{Function, Parameter, Variable};
+use crate::fsm::{Function, Parameter, Transition, Variable};
+
+/// In a description, this leads a check that the body must make. A backtick ends it.
+pub const REQUIRES: &str = "First requires `";
 
 pub fn list(parameters: &[Parameter]) -> String {
     let each = parameters.iter().map(|it| {
@@ -42,4 +45,15 @@ pub fn indented(code: &str) -> String {
 /// Names that differ only by case or by underscores, as `_fee` and `fee` do.
 pub fn is_alike(a: &str, b: &str) -> bool {
     a.trim_matches('_').eq_ignore_ascii_case(b.trim_matches('_'))
+}
+
+/// Its guard and deadlines as one expression.
+pub fn condition(it: &Transition) -> Option<String> {
+    let is_loose = it.guard.contains(['|', '?']) && !(it.after.is_empty() && it.before.is_empty());
+    let guard = if is_loose { format!("({})", it.guard) } else { it.guard.clone() };
+    let tests =
+        [("", &guard), ("block.timestamp >= ", &it.after), ("block.timestamp < ", &it.before)];
+    let tests = tests.iter().filter(|(_, code)| !code.is_empty());
+    Some(tests.map(|(lead, code)| format!("{lead}{code}")).collect::<Vec<_>>().join(" && "))
+        .filter(|it| !it.is_empty())
 }

@@ -18,6 +18,7 @@ pub fn settle(fsm: &mut Fsm, brief: &Brief) -> Vec<String> {
         return Vec::new();
     }
     let mut mends = reachable_callers(fsm);
+    mends.extend(super::deadlocks::free(fsm));
     let before = fsm.clone();
     let (words, given) = (words_used(&before), &brief.given);
     let unused = fsm.variables.extract_if(.., |it| {
@@ -84,7 +85,10 @@ pub fn errors(fsm: &Fsm, printed: &Printed, analysis: &Analysis) -> Vec<Fault> {
         let line = printed.source[start..].trim_start().lines().next().unwrap_or_default();
         let message = format!("{} At: `{}`", error.message, line.trim());
         let blanks = Blank::at(fsm, printed, span.start).into_iter();
-        blanks.map(move |blank| Fault::new(fsm, blank, message.clone()))
+        blanks.map(move |blank| Fault {
+            culprit: Some(line.trim().into()),
+            ..Fault::new(fsm, blank, message.clone())
+        })
     });
     faults.collect()
 }

@@ -88,6 +88,32 @@ fn a_body_cannot_write_the_state() {
 }
 
 #[test]
+fn the_guard_of_a_creation_is_kept() {
+    let design = design().replace(r#""to":"Hung""#, r#""to":"Hung","guard":"hanging < 9""#);
+    let mut generation = Generation::start(REQUIREMENT, None, Settings::default()).unwrap();
+    answer(&mut generation, Purpose::DraftMachine, &design);
+    let question = answer(&mut generation, Purpose::WriteBodies, &[LEAVE, FETCH].concat());
+    assert!(asking(&question).contains("hanging < 9"));
+    assert!(finished(&mut generation).contains("require(hanging < 9, "));
+}
+
+#[test]
+fn a_function_that_waits_for_itself_is_freed_but_an_access_check_stays() {
+    for (statements, left) in [
+        ("require(tipped[id]); tipped[id] = true;", "require(!tipped[id]);"),
+        ("require(tips[id] >= 2); tips[id] = 2;", "hanging--; tips[id] = 2;"),
+        ("require(tipped[0]); tipped[id] = true;", "require(tipped[0]);"),
+        ("tips[0] -= 1; tips[id] += 1;", "tips[0] -= 1;"),
+    ] {
+        let declared = "mapping(uint256 => bool) tipped;\nmapping(uint256 => uint256) tips;\n";
+        let generation =
+            with_bodies(&[LEAVE, declared, &FETCH.replace("--;", &format!("--; {statements}"))]);
+        let body = generation.final_fsm().unwrap().functions[1].body.clone().unwrap();
+        assert!(body.contains(left), "{body}");
+    }
+}
+
+#[test]
 fn only_the_function_that_fails_is_asked_for_again_and_may_declare() {
     let mut generation = with_bodies(&[LEAVE, BROKEN]);
     let mended = "uint256 public fetched;\nfunction fetch(uint256 id) public { fetched++; }\n\
@@ -102,16 +128,21 @@ fn only_the_function_that_fails_is_asked_for_again_and_may_declare() {
 }
 
 #[test]
-fn a_second_failure_is_met_with_a_menu_of_what_compiles() {
-    let mut generation = with_bodies(&[LEAVE, BROKEN]);
-    answer(&mut generation, Purpose::FixErrors, BROKEN);
-    let chosen =
-        json!({"checks": ["require(hanging > 0, 'None left');"], "updates": ["hanging -= 1;"]});
+fn after_a_second_failure_only_the_faulty_statements_are_chosen_from_a_menu() {
+    let faulty = BROKEN.replace("{ ", "{\ncoat.label = \"gone\";\nrequire(paid(id));\n");
+    let mut generation = with_bodies(&[LEAVE, &faulty]);
+    answer(&mut generation, Purpose::FixErrors, &faulty);
+    let chosen = json!({"checks": ["require(id == id, 'Idle');"], "updates": ["hanging -= 1;"]});
     let question = answer(&mut generation, Purpose::FixErrors, &chosen.to_string());
-    let updates =
-        question.chat.schema.unwrap()["properties"]["updates"]["items"]["pattern"].to_string();
-    assert!(updates.contains("coat\\\\.owner") && !updates.contains("state"), "{updates}");
-    assert!(finished(&mut generation).contains("require(hanging > 0, \"None left\");"));
+    let updates = question.chat.schema.unwrap()["properties"]["updates"].to_string();
+    assert!(updates.contains("^((hanging)") && !updates.contains("state"), "{updates}");
+    let source = finished(&mut generation);
+    assert!(
+        source.contains("gone") && source.contains("hanging -= 1;") && !source.contains("Idle"),
+        "{source}"
+    );
+    let doubts = Revision::best(&generation.revisions()).unwrap().doubts.clone();
+    assert_eq!(doubts, ["In `fetch`, left out `require(paid(id));`."]);
 }
 
 #[test]
@@ -151,8 +182,10 @@ fn a_named_variable_that_nothing_sets_gets_one_more_statement() {
     let mut generation = Generation::start(&requirement, None, Settings::default()).unwrap();
     answer(&mut generation, Purpose::DraftMachine, &design());
     answer(&mut generation, Purpose::WriteBodies, &[LEAVE, FETCH].concat());
-    let question = answer(&mut generation, Purpose::FixFlaws, r#"{"add": "fetched++;"}"#);
-    assert!(question.chat.schema.unwrap()["properties"]["add"].to_string().contains("^((fetched)"));
+    let question = answer(&mut generation, Purpose::FixFlaws, r#"{"updates": ["fetched++;"]}"#);
+    assert!(
+        question.chat.schema.unwrap()["properties"]["updates"].to_string().contains("^((fetched)")
+    );
     let source = finished(&mut generation);
     assert!(source.contains("hanging--;") && source.contains("fetched++;"), "{source}");
 }

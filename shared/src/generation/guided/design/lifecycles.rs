@@ -12,7 +12,7 @@ use super::items::{item, keep_as_struct, take_over_declarations, without_key};
 use crate::examples::words;
 use crate::fsm::{Function, Item, Parameter, State, Transition};
 use crate::generation::guided::events::pair_with_functions;
-use crate::generation::guided::spelling::is_alike;
+use crate::generation::guided::spelling::{REQUIRES, condition, is_alike};
 use crate::mend::survey::capitalised;
 
 /// The state of a contract that has no phases.
@@ -23,6 +23,8 @@ struct Lifecycle {
     initial: String,
     /// Each with the state that it leaves. A trigger is still the design's text.
     moves: Vec<(String, Transition)>,
+    /// What must hold for an item to be created.
+    admission: Option<String>,
 }
 
 pub fn add(assembly: &mut Assembly, design: &Value) {
@@ -48,13 +50,18 @@ pub fn add(assembly: &mut Assembly, design: &Value) {
         let users = assembly.fsm.functions.iter().filter(|it| !it.view && it.name != item.action);
         let moves =
             users.filter(takes_key).map(|it| staying(&item.initial_state, &it.name)).collect();
-        sound.push(Lifecycle { initial: item.initial_state.clone(), moves, item: Some(item) });
+        sound.push(Lifecycle {
+            initial: item.initial_state.clone(),
+            moves,
+            item: Some(item),
+            admission: None,
+        });
     }
     if sound.is_empty() {
         let moves = assembly.emissions.iter().map(|(action, _)| staying(ONLY_STATE, action));
         let mut moves: Vec<_> = moves.collect();
         moves.dedup();
-        sound.push(Lifecycle { item: None, initial: ONLY_STATE.into(), moves });
+        sound.push(Lifecycle { item: None, initial: ONLY_STATE.into(), moves, admission: None });
     }
     sound.sort_by_key(|lifecycle| lifecycle.item.is_some());
     assembly.fsm.initial_state.clone_from(&sound[0].initial);
@@ -102,15 +109,16 @@ impl Lifecycle {
             });
         let mut moves: Vec<_> = moves.collect();
         moves.dedup();
-        let mut item = item(entry);
+        let (mut item, mut admission) = (item(entry), None);
         let mut initial = moves.first().map(|(from, _)| from.clone()).unwrap_or_default();
         if let Some(item) = item.as_mut().filter(|_| !moves.is_empty() && initial.is_empty()) {
             let (_, creation) = moves.remove(0);
+            admission = condition(&creation).filter(|it| it != "true");
             (item.action, item.trigger) = (creation.action, creation.trigger);
             item.initial_state.clone_from(&creation.target);
             initial = creation.target;
         }
-        Self { item, initial, moves }
+        Self { item, initial, moves, admission }
     }
 
     fn states(&self) -> Vec<&str> {
@@ -124,6 +132,10 @@ impl Lifecycle {
             }
             next += 1;
         }
+        // In the order in which the design goes through them.
+        reached[1..].sort_by_key(|state| {
+            self.moves.iter().position(|(from, _)| from == state).unwrap_or(usize::MAX)
+        });
         reached
     }
 
@@ -217,6 +229,12 @@ impl Lifecycle {
             item.trigger =
                 trigger(assembly, &item.action, &item.trigger, &item.initial_state, &key);
             take_over_declarations(assembly, &mut item);
+            // An item has no guard, so its creator's body makes the check.
+            let creator = assembly.fsm.functions.iter_mut().find(|it| it.name == item.action);
+            if let Some((creator, test)) = creator.zip(self.admission) {
+                creator.description =
+                    format!("{} {REQUIRES}{test}`.", creator.description).trim().into();
+            }
             assembly.fsm.items.push(item);
         }
     }
