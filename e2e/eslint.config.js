@@ -10,7 +10,7 @@ export default [
   { languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   {
     // Hardhat 2 runs these with mocha, as CommonJS.
-    files: ["{examples,lab/tasks}/*/tests/*.js", "lab/tools/hardhat/hardhat.config.js"],
+    files: ["{examples,lab/tasks}/*/tests/*.js", "lab/tools/hardhat/hardhat.config.js", "shared/templates/*/*.js"],
     languageOptions: { sourceType: "commonjs", globals: globals.mocha },
     rules: { "@typescript-eslint/no-require-imports": "off" },
   },

@@ -1,6 +1,7 @@
 //! Running the contract on a chain in the page, and verifying it against the machine.
 
 mod build;
+mod errand;
 mod run;
 mod source;
 mod thread;
@@ -8,6 +9,7 @@ mod verify;
 
 use std::{collections::HashMap, sync::Arc};
 
+pub use errand::errand;
 use leptos::prelude::*;
 pub use run::{RunBar, RunView};
 use shared::{

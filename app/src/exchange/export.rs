@@ -3,6 +3,7 @@
 use leptos::{prelude::*, task::spawn_local};
 use shared::exchange::{Format, export};
 
+use super::contract::{Choice, Prepared};
 use super::picture::{png_url, svg_url};
 use crate::{
     ui::{
@@ -35,6 +36,8 @@ impl Target {
 pub fn Export() -> impl IntoView {
     let workspace = expect_context::<Workspace>();
     let target = RwSignal::new(Target::Text(Format::Json));
+    let of_contract = RwSignal::new(None::<Choice>);
+    let prepared = Prepared::start(Memo::new(move |_| of_contract.get()));
     let failed = RwSignal::new(false);
     let text = Memo::new(move |_| match target.get().source() {
         Format::Json if workspace.broken.get() => workspace.text.get(),
@@ -43,21 +46,25 @@ pub fn Export() -> impl IntoView {
     });
     let choice = move |choice: Target| {
         let (label, extension) = choice.label_and_extension();
-        view! {
-            <li>
-                <button
-                    type="button"
-                    class="list-row"
-                    aria-current=move || (target.get() == choice).to_string()
-                    on:click=move |_| target.set(choice)
-                >
-                    <span class="grow">{label}</span>
-                    <span class="hint">"." {extension}</span>
-                </button>
-            </li>
-        }
+        let is_current = move || of_contract.read().is_none() && target.get() == choice;
+        let choose = move || {
+            of_contract.set(None);
+            target.set(choice);
+        };
+        row(
+            label,
+            format!(".{extension}"),
+            Signal::derive(is_current),
+            Callback::new(move |()| choose()),
+        )
+    };
+    let contract_choice = move |choice: Choice| {
+        let ((label, hint), chosen) = (choice.label_and_hint(), Some(choice));
+        let is_current = Signal::derive(move || of_contract.get() == chosen);
+        row(label, hint.into(), is_current, Callback::new(move |()| of_contract.set(chosen)))
     };
     let preview = move || match target.get().source() {
+        _ if of_contract.read().is_some() => prepared.preview(),
         Format::Svg => {
             view! { <div class="picture"><img src=svg_url(&text.read()) alt="The diagram" /></div> }
                 .into_any()
@@ -89,17 +96,43 @@ pub fn Export() -> impl IntoView {
             </Notice>
         </Show>
         <div class="chooser">
-            <ul class="formats" aria-label="Formats">{targets.map(choice).collect_view()}</ul>
+            <ul class="formats" aria-label="Formats">
+                {targets.map(choice).collect_view()}
+                {Choice::ALL.map(contract_choice)}
+            </ul>
             <div class="card chooser-preview">{preview}</div>
         </div>
         <Show when=move || failed.get()>
             <Notice tone=Tone::Danger>"This browser could not draw the PNG. The SVG holds the same picture."</Notice>
         </Show>
-        <div class="dialog-actions">
-            <Show when=move || target.get() != Target::Png>
-                <CopyButton text />
-            </Show>
-            <Button class="primary" glyph=icons::DOWNLOAD on_press=download>"Download"</Button>
-        </div>
+        <Show when=move || of_contract.read().is_none() fallback=move || move || prepared.actions()>
+            <div class="dialog-actions">
+                <Show when=move || target.get() != Target::Png>
+                    <CopyButton text />
+                </Show>
+                <Button class="primary" glyph=icons::DOWNLOAD on_press=download>"Download"</Button>
+            </div>
+        </Show>
+    }
+}
+
+fn row(
+    label: &'static str,
+    hint: String,
+    is_current: Signal<bool>,
+    choose: Callback<()>,
+) -> impl IntoView {
+    view! {
+        <li>
+            <button
+                type="button"
+                class="list-row"
+                aria-current=move || is_current.get().to_string()
+                on:click=move |_| choose.run(())
+            >
+                <span class="grow">{label}</span>
+                <span class="hint">{hint}</span>
+            </button>
+        </li>
     }
 }

@@ -3,12 +3,13 @@
 use leptos::{ev, prelude::*, task::spawn_local};
 use shared::{
     draft::read_backup,
-    exchange::{ImportError, MAX_IMPORT_BYTES, import},
+    exchange::{ImportError, MAX_IMPORT_BYTES, contract_in, import},
     text::{LineIndex, count_of, normalize},
 };
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{DragEvent, File, FileList, HtmlInputElement};
 
+use super::recover::{Reading, Recovery};
 use crate::{
     shell::{Pane, is_typing},
     ui::{Button, Icon, Notice, Tone, icons, prose},
@@ -28,13 +29,16 @@ pub struct Import {
     /// Whether the dialog is open.
     pub open: RwSignal<bool>,
     reports: RwSignal<Vec<Report>>,
+    recovery: Recovery,
     workspace: Workspace,
 }
 
 impl Import {
     /// Takes files dropped anywhere on the page, and anything pasted outside a text field.
     pub fn listen(workspace: Workspace) -> Self {
-        let this = Self { open: RwSignal::default(), reports: RwSignal::default(), workspace };
+        let (open, reports, recovery) =
+            (RwSignal::default(), RwSignal::default(), Recovery::new(workspace));
+        let this = Self { open, reports, recovery, workspace };
         let files = |event: &DragEvent| {
             event.data_transfer().filter(|it| it.types().includes(&"Files".into(), 0))
         };
@@ -56,7 +60,12 @@ impl Import {
                 None => this.read_pasted(&pasted.get_data("text/plain").unwrap_or_default()),
             }
         });
-        Effect::new(move || _ = (!this.open.get()).then(|| this.reports.set(Vec::new())));
+        Effect::new(move || {
+            if !open.get() {
+                reports.set(Vec::new());
+                recovery.stop();
+            }
+        });
         this
     }
 
@@ -66,7 +75,10 @@ impl Import {
         spawn_local(async move {
             let mut reports = Vec::new();
             for file in files {
-                reports.push(self.take(&file.name(), text_of(&file).await));
+                let Some(report) = self.take(&file.name(), text_of(&file).await).await else {
+                    return;
+                };
+                reports.push(report);
             }
             self.report(reports);
         });
@@ -74,12 +86,24 @@ impl Import {
 
     fn read_pasted(self, text: &str) {
         if !text.trim().is_empty() {
-            self.report(vec![self.take("the pasted text", Ok(text.into()))]);
+            let taken = self.take("the pasted text", Ok(text.into()));
+            spawn_local(async move { _ = taken.await.map(|report| self.report(vec![report])) });
         }
     }
 
-    fn take(self, source: &str, text: Result<String, String>) -> Report {
-        match text.and_then(|text| self.open_drafts(&text)) {
+    /// `None` if the person stopped it.
+    async fn take(self, source: &str, text: Result<String, String>) -> Option<Report> {
+        let opened = match text.as_deref().ok().and_then(contract_in) {
+            Some(contract) => {
+                self.open.set(true);
+                self.reports.set(Vec::new());
+                let notes = self.recovery.open(contract).await?;
+                self.workspace.layout.show_pane(Pane::Diagram);
+                notes.map(|notes| ("Solidity".into(), notes))
+            }
+            None => text.and_then(|text| self.open_drafts(&text)),
+        };
+        Some(match opened {
             Ok((what, notes)) if notes.is_empty() => Report {
                 tone: Tone::Success,
                 headline: format!("Imported {source} ({what})."),
@@ -93,9 +117,9 @@ impl Import {
             Err(cause) => Report {
                 tone: Tone::Danger,
                 headline: format!("Could not import {source}."),
-                details: vec![cause + "."],
+                details: vec![format!("{}.", cause.trim_end_matches('.'))],
             },
-        }
+        })
     }
 
     /// What the text turned out to be, and the importer's notes.
@@ -164,11 +188,14 @@ pub fn ImportForm(import: Import) -> impl IntoView {
     };
     view! {
         {move || import.reports.get().into_iter().map(report).collect_view()}
+        <Show when=move || import.recovery.is_busy()>
+            <Reading recovery=import.recovery open=import.open />
+        </Show>
         <Show when=move || !is_done() fallback=done>
             <label class="drop-zone">
                 <Icon glyph=icons::UPLOAD />
                 <strong>"Choose a file, or drop one anywhere"</strong>
-                <span class="hint">"SmartFSM, Mermaid stateDiagram-v2, XState JSON or SCXML"</span>
+                <span class="hint">"SmartFSM, Mermaid stateDiagram-v2, XState JSON, SCXML or a Solidity contract"</span>
                 <input type="file" multiple class="visually-hidden" on:change=choose />
             </label>
             <label class="field">

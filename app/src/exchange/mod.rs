@@ -1,9 +1,11 @@
 //! Machines in and out: the examples, import and export.
 
+mod contract;
 mod examples;
 mod export;
 mod import;
 mod picture;
+mod recover;
 
 pub use examples::ExampleGallery;
 pub use export::Export;

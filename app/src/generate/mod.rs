@@ -18,7 +18,10 @@ use crate::workspace::Workspace;
 pub use banners::Banners;
 pub use contract::{ContractPane, Contracts, Origin, ShownContract};
 pub use models::ModelPicker;
+pub use options::Options;
 pub use panel::Panel;
+pub use runner::Live;
+pub use timeline::Activity;
 
 /// Puts in context what this folder's components share.
 pub fn start(workspace: Workspace) {

@@ -22,4 +22,4 @@ pub use select::Select;
 pub use status::{Badge, EmptyState, Notice, Tone, prose};
 pub use tabs::Tabs;
 pub use toasts::{ToastList, Toasts};
-pub use transfer::{CopyButton, download_text, download_url};
+pub use transfer::{CopyButton, download_bytes, download_text, download_url};

@@ -63,10 +63,14 @@ pub fn CopyButton(
 }
 
 pub fn download_text(file_name: &str, media_type: &str, text: &str) {
+    download_bytes(file_name, media_type, text.as_bytes());
+}
+
+pub fn download_bytes(file_name: &str, media_type: &str, bytes: &[u8]) {
     let options = BlobPropertyBag::new();
     options.set_type(media_type);
-    let parts = js_sys::Array::of1(&text.into());
-    let url = Blob::new_with_str_sequence_and_options(&parts, &options)
+    let parts = js_sys::Array::of1(&js_sys::Uint8Array::from(bytes));
+    let url = Blob::new_with_u8_array_sequence_and_options(&parts, &options)
         .and_then(|blob| Url::create_object_url_with_blob(&blob));
     if let Ok(url) = url {
         download_url(file_name, &url);

@@ -5,6 +5,7 @@ use std::cell::RefCell;
 
 use serde::Deserialize;
 use serde_json::json;
+use shared::recover::recover;
 use shared::session::{Inputs, Request, Session};
 use shared::wire::Analysis;
 use wasm_bindgen::prelude::*;
@@ -27,6 +28,9 @@ pub fn answer(job: &str) -> Result<String, JsError> {
     console_error_panic_hook::set_once();
     let (opening, request): Job = serde_json::from_str(job)
         .map_err(|_| JsError::new("it is newer than this page, which needs a reload"))?;
+    if let (Some((inputs, analysis)), Request::Recover) = (&opening, &request) {
+        return Ok(json!(read(analysis).map(|it| recover(&it, &inputs.source))).to_string());
+    }
     if let Some((inputs, analysis)) = opening {
         SESSION.set(read(&analysis).and_then(|analysis| Session::open(inputs, analysis)));
     }

@@ -2,12 +2,14 @@
 
 mod analyze;
 mod check;
+mod compiled;
 mod doctor;
 mod export;
 mod generate;
 pub mod input;
 pub mod progress;
 pub mod project;
+mod recover;
 mod serve;
 pub mod snippet;
 mod verify;
@@ -33,8 +35,10 @@ enum Command {
     Generate(generate::Arguments),
     /// Check a machine, and run its properties and traces
     Check(check::Arguments),
-    /// Write a machine in another format
+    /// Write a machine in another format, or its contract as a Foundry or Hardhat project
     Export(export::Arguments),
+    /// Read the machine out of a Solidity contract, and print it
+    Recover(recover::Arguments),
     /// Compile a Solidity file or project and report Slither's findings
     Analyze(analyze::Arguments),
     /// Run a contract, and check that it obeys its machine
@@ -75,7 +79,8 @@ async fn dispatch(command: Command) -> anyhow::Result<Outcome> {
         Command::Analyze(arguments) => analyze::run(arguments).await,
         Command::Verify(arguments) => verify::run(arguments).await,
         Command::Doctor(arguments) => doctor::run(arguments).await,
-        Command::Export(arguments) => export::run(arguments),
+        Command::Export(arguments) => export::run(arguments).await,
+        Command::Recover(arguments) => recover::run(arguments).await,
         Command::Serve(arguments) => serve::run(arguments).await,
     }
 }

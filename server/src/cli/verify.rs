@@ -4,23 +4,23 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 use serde_json::{Value, json};
 use shared::evm::Sequence;
 use shared::fsm::Fsm;
-use shared::text::{LineIndex, Span};
+use shared::text::LineIndex;
 use shared::verify::{
-    DEFAULT_MAX_CALLS, Matching, Proof, Report, Search, Settings, Status, Subject, read_sequences,
+    DEFAULT_MAX_CALLS, Matching, Proof, Report, Search, Settings, Status, Subject,
 };
-use shared::wire::{Analysis, ProofResult};
+use shared::wire::ProofResult;
 
 use super::Outcome;
-use super::input::{MachineFile, read_text};
-use super::progress::Meter;
+use super::compiled::{compile, print_error, read_calls};
+use super::input::MachineFile;
 use super::project::ProjectFlags;
 use super::snippet::{Level, Remark, display_name, inert, print_remarks, print_report};
-use crate::analysis::{Analyzer, Limits, PROOF_TIMEOUT, Project, ProofJob};
-use crate::tools::{ToolSet, Tools};
+use crate::analysis::{Analyzer, Limits, PROOF_TIMEOUT, ProofJob};
+use crate::tools::Tools;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -68,13 +68,10 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let (fsm, settings) = (read_machine(&arguments.fsm)?, arguments.settings()?);
     let project = flags.read_one(file, &fsm.contract_name)?;
     let path = if file.is_dir() { Path::new(&project.roots[0]) } else { file };
-    let (tools, meter) = (Tools::locate()?, Meter::default());
-    tools.ensure(ToolSet::Analysis, &|step| meter.say(step)).await?;
     let proof_time = Duration::from_secs(arguments.proof_time);
-    let analyzer = Analyzer::with_limits(tools, Limits { proof_time, ..Limits::default() });
-    let mut analysis = analyzer.compile(&project).await?;
-    flags.narrow(&mut analysis)?;
-    check_compiles(&analysis, &project, path)?;
+    let analyzer =
+        Analyzer::with_limits(Tools::locate()?, Limits { proof_time, ..Limits::default() });
+    let analysis = compile(&analyzer, &project, flags, path).await?;
 
     let source = project.source();
     let subject = Subject::new(&analysis, source, &fsm.contract_name)?;
@@ -105,11 +102,7 @@ impl Arguments {
         for written in &self.corrections {
             settings.corrections.add(written)?;
         }
-        for path in &self.calls {
-            let read = read_sequences(&read_text(path)?);
-            let name = display_name(path);
-            settings.sequences.extend(read.with_context(|| format!("{name} is not saved calls"))?);
-        }
+        settings.sequences = read_calls(&self.calls)?;
         Ok(settings)
     }
 }
@@ -120,18 +113,6 @@ fn read_machine(path: &Path) -> anyhow::Result<Fsm> {
         print_error(&error.message, error.span, path, &text);
         bail!("{} is not a machine", display_name(path))
     })
-}
-
-fn check_compiles(analysis: &Analysis, project: &Project, path: &Path) -> anyhow::Result<()> {
-    let Some(error) = analysis.messages.iter().find(|message| message.error) else { return Ok(()) };
-    let file = error.file.as_deref();
-    print_error(&error.message, error.span, file.map_or(path, Path::new), project.text_of(file));
-    bail!("{} does not compile; see `fsm-scg analyze`", display_name(path))
-}
-
-fn print_error(message: &str, span: Option<Span>, path: &Path, text: &str) {
-    let remark = Remark { level: Level::ERROR, code: "", message, span, footers: Vec::new() };
-    anstream::eprintln!("{}", remark.render(path, text));
 }
 
 fn to_json(report: &Report, proof: Option<&ProofResult>, source: &str) -> Value {

@@ -4,7 +4,7 @@ use std::fs;
 
 use shared::fsm;
 
-use crate::command::{Finished, run};
+use crate::command::{Finished, run, run_in};
 
 const DOOR: &str = "stateDiagram-v2\n[*] --> Open\nOpen --> Shut : close\nclass Shut dim\n";
 
@@ -54,4 +54,55 @@ fn a_missing_file_or_an_unknown_format_cannot_run() {
     let finished = run(&["export", "cases/escrow.json", "--to", "pdf"], "");
     assert_eq!(finished.status, 2);
     assert!(finished.stderr.contains("mermaid"));
+}
+
+#[test]
+fn a_project_is_never_written_over_a_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let export = |out: &str| {
+        let source = ["--source", "cases/escrow.sol"];
+        run(
+            &[&["export", "cases/escrow.json", "--to", "foundry", "--out", out], &source[..]]
+                .concat(),
+            "",
+        )
+    };
+    let (readme, zip) = (folder.path().join("README.md"), folder.path().join("mine.zip"));
+    for (mine, out) in [(&readme, folder.path()), (&zip, &*zip)] {
+        fs::write(mine, "mine").unwrap();
+        let refused = export(out.to_str().unwrap());
+        assert!(refused.status == 2 && refused.stderr.contains("exists"), "{}", refused.stderr);
+        assert_eq!(fs::read_to_string(mine).unwrap(), "mine");
+    }
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+}
+
+#[test]
+fn the_abi_and_the_bytecode_are_those_of_the_given_contract() {
+    let export =
+        |to| run(&["export", "cases/escrow.json", "--to", to, "--source", "cases/escrow.sol"], "");
+    let program =
+        shared::evm::Program::from_parts(&export("abi").stdout, export("bytecode").stdout.trim());
+    assert_eq!(program.unwrap().constructor.canonical(), "constructor(address,uint256)");
+    assert_eq!(export("dot").status, 2);
+}
+
+#[test]
+fn a_project_has_at_most_sixty_tests_of_calls_in_wrong_states() {
+    let state = |at: usize| {
+        let (action, target) = (format!("step{at}"), format!("S{}", (at + 1) % 9));
+        serde_json::json!({ "name": format!("S{at}"), "transitions": [{ "action": action, "target": target }] })
+    };
+    let function = |at| serde_json::json!({ "name": format!("step{at}"), "body": "" });
+    let ring = serde_json::json!({
+        "contractName": "Ring",
+        "initialState": "S0",
+        "states": Vec::from_iter((0..9).map(state)),
+        "functions": Vec::from_iter((0..9).map(function)),
+    });
+    let folder = tempfile::tempdir().unwrap();
+    let finished = run_in(folder.path(), &["export", "-", "--to", "hardhat"], &ring.to_string());
+    assert_eq!((finished.status, &*finished.stdout), (0, "Ring-hardhat\n"), "{}", finished.stderr);
+    let tests = fs::read_to_string(folder.path().join("Ring-hardhat/test/Ring.test.js")).unwrap();
+    assert_eq!(tests.matches(" is refused in ").count(), 60);
 }

@@ -6,5 +6,6 @@ mod check;
 mod command;
 mod export;
 mod print;
+mod recover;
 mod serving;
 mod verify;

@@ -3,11 +3,19 @@
 use std::ops::Range;
 
 use super::{Format, mermaid, xstate};
+use crate::solidity::{declared_contracts, without_comments_and_strings};
 use crate::text::{Span, normalize};
 
 /// Any JSON object that is not XState counts as SmartFSM, whose reader explains what it lacks.
 pub fn detect(text: &str) -> Option<Format> {
     locate(&normalize(text)).map(|(format, _)| format)
+}
+
+/// The Solidity source that a text is, or holds in a Markdown fence.
+pub fn contract_in(text: &str) -> Option<String> {
+    let text = normalize(text);
+    let (_, body) = locate(&text).filter(|(format, _)| *format == Format::Solidity)?;
+    Some(text[body].trim_start_matches('\n').into())
 }
 
 /// The format of a normalized text, and the part of it that holds the machine.
@@ -41,9 +49,21 @@ fn format_of(text: &str) -> Option<Format> {
         Some(Format::Solidity)
     } else if xstate::is_machine(text) {
         Some(Format::XState)
+    } else if is_bare_contract(text) {
+        Some(Format::Solidity)
     } else {
         (opens_with(&["{"]) && start.contains("initialState")).then_some(Format::Json)
     }
+}
+
+/// A source need not open with its licence or its pragma.
+fn is_bare_contract(text: &str) -> bool {
+    const OPENINGS: [&str; 6] =
+        ["pragma", "import", "contract", "abstract", "interface", "library"];
+    let code = without_comments_and_strings(text);
+    code.split_whitespace().next().is_some_and(|word| OPENINGS.contains(&word))
+        && code.trim_end().ends_with('}')
+        && !declared_contracts(text).is_empty()
 }
 
 /// Each line without its indentation and trailing space, and where that is.

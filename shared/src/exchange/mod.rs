@@ -14,7 +14,7 @@ mod tikz;
 mod tokens;
 mod xstate;
 
-pub use detect::detect;
+pub use detect::{contract_in, detect};
 pub use format::{Format, UnknownFormat};
 
 use crate::check::Diagnostic;
@@ -105,7 +105,11 @@ pub fn import(text: &str) -> Result<Imported, ImportError> {
         Format::Mermaid => mermaid::import,
         Format::XState => xstate::import,
         Format::Scxml => scxml::import,
-        Format::Solidity | Format::Svg | Format::Dot | Format::Tikz => {
+        Format::Solidity => {
+            let help = "`fsm-scg recover` reads the machine out of one";
+            return Err(ImportError::new(format!("this is a contract, not a machine; {help}")));
+        }
+        Format::Svg | Format::Dot | Format::Tikz => {
             return Err(ImportError::new(format!(
                 "{} is only exported; import SmartFSM, Mermaid, XState or SCXML",
                 format.label()

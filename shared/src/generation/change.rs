@@ -1,4 +1,4 @@
-//! A change to a machine, described in words and made by a model.
+//! A machine from one question to a model: changed as words describe, or read out of a contract.
 
 use super::{Settings, prompts};
 use crate::fsm::{self, Fsm};
@@ -12,6 +12,26 @@ pub fn change_request(current: &Fsm, change: &str, settings: &Settings) -> ChatR
 
 /// The machine that the model proposes, with the person's drawing kept, or why there is none.
 pub fn changed_machine(current: &Fsm, reply: &Reply) -> Result<Fsm, String> {
+    let mut proposed = machine_in(reply)?;
+    if proposed.design() == current.design() {
+        return Err("The model changed nothing. Try other words.".into());
+    }
+    proposed.adopt_drawing(current);
+    Ok(proposed)
+}
+
+/// For a contract in which [`crate::recover::recover`] finds no machine.
+pub fn recovery_request(source: &str, settings: &Settings) -> ChatRequest {
+    let schema = settings.schema.then(prompts::machine_schema);
+    ChatRequest { schema, ..settings.chat(prompts::machine_of_contract(source.trim())) }
+}
+
+/// The machine that the model read out of the contract of this name, or why there is none.
+pub fn recovered_machine(contract: &str, reply: &Reply) -> Result<Fsm, String> {
+    Ok(Fsm { contract_name: contract.into(), ..machine_in(reply)? })
+}
+
+fn machine_in(reply: &Reply) -> Result<Fsm, String> {
     if reply.cut_off {
         return Err("The model's reply was cut off at its length limit.".into());
     }
@@ -21,10 +41,5 @@ pub fn changed_machine(current: &Fsm, reply: &Reply) -> Result<Fsm, String> {
         return Err(format!("The model's reply is not a machine. {}", error.message));
     }
     let proposed = document.fsm.filter(|fsm| !fsm.states.is_empty());
-    let mut proposed = proposed.ok_or("The model's reply is a machine with no states.")?;
-    if proposed.design() == current.design() {
-        return Err("The model changed nothing. Try other words.".into());
-    }
-    proposed.adopt_drawing(current);
-    Ok(proposed)
+    proposed.ok_or_else(|| "The model's reply is a machine with no states.".into())
 }

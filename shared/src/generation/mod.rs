@@ -19,12 +19,14 @@ mod step;
 mod verdict;
 
 pub use acceptance::{Acceptance, accepted_for, is_fault};
-pub use change::{change_request, changed_machine};
+pub use change::{change_request, changed_machine, recovered_machine, recovery_request};
 pub use guided::{
     Blank, Fault, MAX_BLANKS_IN_A_REPLY, MAX_RETRIES_IN_A_ROUND, Patch, Printing, TRIES_IN_A_ROUND,
 };
 pub use method::{Next, Question};
 pub use narration::Entry;
+#[cfg(feature = "evm")]
+pub(crate) use prompts::fill;
 pub use record::*;
 pub use revision::Revision;
 pub use settings::*;

@@ -47,6 +47,10 @@ pub fn machine_change(fsm: &Fsm, change: &str) -> Vec<Message> {
 }
 
 /// A baseline's notation, and how it maps to Solidity.
+pub fn machine_of_contract(source: &str) -> Vec<Message> {
+    opening(fill(template!("machine-of-contract"), &[("source", source)]))
+}
+
 fn notation(method: Method) -> Option<(&'static str, &'static str)> {
     Some(match method {
         Method::Cml => (template!("baselines/cml"), template!("baselines/cml-mapping")),

@@ -3,6 +3,9 @@
 use serde::Serialize;
 
 use super::{Description, Inputs, Request};
+use crate::evm::Sequence;
+use crate::project::{Download, Product, Project};
+use crate::recover::recover;
 use crate::verify::{
     Corrections, Matching, Progress, Report, Search, Settings, Subject, VerifyError, Walk,
 };
@@ -42,11 +45,11 @@ impl Session {
         match request {
             Request::Describe => json(Ok(self.describe())),
             Request::Show(showing) => json(Ok(self.walk.show(&showing))),
-            Request::Verify { seeds } => {
-                let corrections = self.inputs.corrections.clone();
-                let settings = Settings { sequences: seeds, corrections, ..Settings::default() };
-                json(self.verify(&settings, on_progress).map_err(sentence))
+            Request::Verify { seeds } => json(self.verify(seeds, on_progress).map_err(sentence)),
+            Request::Make { product, seeds } => {
+                json(self.make(product, seeds, on_progress).map_err(sentence))
             }
+            Request::Recover => json(Ok(recover(&self.analysis, &self.inputs.source))),
         }
     }
 
@@ -61,12 +64,31 @@ impl Session {
         }
     }
 
+    fn make(
+        &self,
+        product: Product,
+        seeds: Vec<Sequence>,
+        on_progress: &dyn Fn(Progress),
+    ) -> Result<Download, VerifyError> {
+        let (Inputs { fsm, source, .. }, analysis) = (&self.inputs, &self.analysis);
+        match product {
+            Product::Artifact(artifact) => Ok(artifact.download(&subject(&self.inputs, analysis)?)),
+            Product::Project(framework) => {
+                let report = self.verify(seeds, on_progress)?;
+                let download = Project::new(framework, fsm, source, analysis, &report)?.download();
+                download.map_err(|error| VerifyError::CannotRun(error.to_string()))
+            }
+        }
+    }
+
     fn verify(
         &self,
-        settings: &Settings,
+        seeds: Vec<Sequence>,
         on_progress: &dyn Fn(Progress),
     ) -> Result<Report, VerifyError> {
         let subject = subject(&self.inputs, &self.analysis)?;
+        let corrections = self.inputs.corrections.clone();
+        let settings = &Settings { sequences: seeds, corrections, ..Settings::default() };
         let mut search = Search::new(&self.inputs.fsm, &subject, settings)?;
         loop {
             match search.step(CALLS_PER_PROGRESS) {

@@ -19,6 +19,7 @@ pub use view::*;
 
 use crate::evm::Sequence;
 use crate::fsm::Fsm;
+use crate::project::Product;
 use crate::verify::Corrections;
 
 /// All that a result depends on. When this changes, the result is stale.
@@ -53,6 +54,10 @@ pub enum Request {
     Show(Showing),
     /// Answered with a report, and meanwhile with its progress.
     Verify { seeds: Vec<Sequence> },
+    /// Answered with a [`crate::project::Download`]. A project's tests come from a search.
+    Make { product: Product, seeds: Vec<Sequence> },
+    /// Answered with what [`crate::recover::recover`] returns. It needs no machine, and so no session.
+    Recover,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

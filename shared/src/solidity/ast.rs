@@ -109,7 +109,7 @@ impl<'a> Node<'a> {
     }
 
     /// Its bytes and the number of its file.
-    fn place(self) -> Option<(Span, usize)> {
+    pub fn place(self) -> Option<(Span, usize)> {
         let mut numbers = self.string("src").split(':').map(|number| number.parse().ok());
         let (start, length, file): (usize, _, _) =
             (numbers.next()??, numbers.next()??, numbers.next()??);

@@ -2,6 +2,7 @@
 
 use super::ast::Node;
 use super::condition::Condition;
+use super::dispatch::{call_kind, resolve};
 use super::term::{CALLER, CALLER_HASH, CLOCK, Origin, Term};
 use super::walk::Walker;
 
@@ -13,7 +14,7 @@ impl<'a> Walker<'a> {
             return arguments.pop().unwrap_or_else(Term::unknown);
         }
         let function_type = callee.type_id().split('$').next().unwrap_or_default();
-        let kind = function_type.split('_').nth(2).unwrap_or_default();
+        let kind = call_kind(callee);
         match (kind, arguments.first()) {
             ("require" | "assert", Some(test)) => {
                 self.note_time_check(test, self.program.text(node));
@@ -39,7 +40,8 @@ impl<'a> Walker<'a> {
         let listed: Vec<_> = arguments.iter().map(|argument| &*argument.text).collect();
         let text = format!("{}({})", target.text, listed.join(","));
         let is_about_caller = arguments.iter().any(|it| it.is_caller() || it.hashes_caller());
-        let internal = self.resolve(callee).filter(|_| matches!(kind, "internal" | "delegatecall"));
+        let internal = resolve(self.program, self.lineage, self.stack.last().copied(), callee);
+        let internal = internal.filter(|_| matches!(kind, "internal" | "delegatecall"));
         let helper = internal.filter(|function| self.can_enter(*function));
         match helper {
             Some(function) => {
@@ -97,22 +99,5 @@ impl<'a> Walker<'a> {
         let is_field =
             node.kind() == "MemberAccess" && node.get("expression").kind() != "FunctionCall";
         if is_path || is_field { self.evaluate(node) } else { Term::unknown() }
-    }
-
-    /// The function that runs, given the contract that is deployed.
-    fn resolve(&self, callee: Node<'a>) -> Option<Node<'a>> {
-        let declared = self.program.referenced(callee)?;
-        let position = |member: Node| {
-            let scope = self.program.scope(member)?;
-            self.lineage.iter().position(|contract| contract.id() == scope.id())
-        };
-        let candidates = match (callee.kind(), position(declared)) {
-            ("Identifier", Some(_)) => self.lineage,
-            _ if callee.get("expression").name() == "super" => {
-                &self.lineage[position(*self.stack.last()?)? + 1..]
-            }
-            _ => &[],
-        };
-        Some(Self::most_derived(declared, candidates))
     }
 }

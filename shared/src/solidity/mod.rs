@@ -4,6 +4,7 @@ pub(crate) mod ast;
 mod body;
 mod call;
 mod condition;
+pub(crate) mod dispatch;
 mod draft;
 mod expression;
 mod lexical;

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use super::ast::{Node, Program};
 use super::condition::Condition;
+use super::dispatch::most_derived;
 use super::term::{CLOCK, Origin, Reads, Term};
 use crate::wire::{Guard, GuardKind, Payments};
 
@@ -103,18 +104,6 @@ impl<'a> Walker<'a> {
         mem::replace(&mut self.frame, outer)
     }
 
-    /// The override of a function or modifier that the first of these contracts has.
-    pub fn most_derived(declared: Node<'a>, contracts: &[Node<'a>]) -> Node<'a> {
-        let mut members = contracts.iter().flat_map(|contract| contract.list("nodes"));
-        let found = members.find(|member| {
-            member.name() == declared.name()
-                && member.kind() == declared.kind()
-                && member.get("body").present().is_some()
-                && member.parameter_types() == declared.parameter_types()
-        });
-        found.unwrap_or(declared)
-    }
-
     pub fn require(&mut self, condition: &Condition) {
         let unless_returned = self.frame.returned.or(condition).into_check("");
         self.frame.required = mem::take(&mut self.frame.required).and(&unless_returned);
@@ -166,7 +155,7 @@ impl<'a> Walker<'a> {
         let Some(declared) = declared.filter(|node| node.kind() == "ModifierDefinition") else {
             return;
         };
-        let modifier = Self::most_derived(declared, self.lineage);
+        let modifier = most_derived(declared, self.lineage);
         let arguments = invocation.list("arguments").map(|node| self.evaluate(node)).collect();
         let flags = self.flags.len();
         let (start, overwritten) = (self.effects.len(), self.overwritten.clone());

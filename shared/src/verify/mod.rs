@@ -12,6 +12,7 @@ mod settings;
 mod subject;
 mod unchecked;
 
+pub(crate) use matching::STATE_WORDS;
 pub use matching::{
     Corrections, Existence, MachineMatch, Matching, NameMatch, StateMatch, StateValue,
     StateVariable, Step, ValueKind,

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::corrections::Corrections;
 
+pub(crate) use self::names::STATE_WORDS;
 #[cfg(feature = "evm")]
 pub(super) use self::names::plain;
 pub(super) use self::variables::candidates;

@@ -205,8 +205,11 @@ impl<'a> Hearing<'a> {
             let load = |slot: U256| changed(slot).unwrap_or_else(|| self.call.before.slot(slot));
             lifecycle.see(&party.key, &load)
         });
+        let is_named = self.typed_key(party.machine).as_ref() == Some(&party.key);
+        let outer_is_about_it = is_named.then_some(self.function);
         let follow = |belief: Belief, (function, seen): (usize, [Seen; 2])| {
-            let is_bystander = lifecycle.is_keyed() && seen[0] == seen[1];
+            let is_bystander =
+                lifecycle.is_keyed() && seen[0] == seen[1] && Some(function) != outer_is_about_it;
             let course = lifecycle.follow(&belief, function, seen).ok();
             course.map(|course| course.belief).or(is_bystander.then_some(belief))
         };
