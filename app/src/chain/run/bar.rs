@@ -12,6 +12,9 @@ pub fn RunBar() -> impl IntoView {
     let at_end = Signal::derive(move || place.get().is_none_or(|(at, length)| at == length));
     let caption = move || {
         let (shown, (position, length)) = run.on_stage().zip(place.get())?;
+        if let Some(why) = run.refusal.get() {
+            return Some(why);
+        }
         let what = run.replay.read().as_ref().map_or("Running", |replay| replay.title);
         let last = position.checked_sub(1).and_then(|at| shown.showing.sequence.steps.get(at));
         Some(match (last, shown.entry().and_then(|it| it.outcome.failure.as_ref())) {

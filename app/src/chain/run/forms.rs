@@ -126,10 +126,6 @@ fn CallFields(run: Run, form: Form) -> impl IntoView {
         let entry = shown.entry().filter(|_| last == sent.read().as_ref())?.clone();
         Some(view! { <div class="card inset"><EntryDetails entry /></div> })
     };
-    let switch = move |name| {
-        run.account.set(name);
-        run.look(|_| ());
-    };
     let element = NodeRef::<html::Form>::new();
     element.on_load(|form| request_animation_frame(move || form.scroll_into_view_with_bool(false)));
     let mutability = form.signature.mutability;
@@ -141,7 +137,7 @@ fn CallFields(run: Run, form: Form) -> impl IntoView {
                 on_change=set_arguments
             />
             <div class="field-row chain-send">
-                <Account chosen=run.account on_choose=switch />
+                <Account chosen=run.account on_choose=move |name| run.act_as(name) />
                 {(mutability == Mutability::Payable).then(|| view! {
                     <Value
                         value=Signal::derive(move || call.get().value)
@@ -202,15 +198,16 @@ fn Arguments(
 }
 
 #[component]
-fn Account(
+pub fn Account(
+    #[prop(default = "From")] label: &'static str,
     #[prop(into)] chosen: Signal<String>,
     #[prop(into)] on_choose: Callback<String>,
 ) -> impl IntoView {
     view! {
         <label class="field">
-            <span class="field-label">"From"</span>
+            <span class="field-label">{label}</span>
             <Select
-                label="From"
+                label
                 options=ACCOUNT_NAMES.map(String::from).to_vec()
                 chosen=Signal::derive(move || ACCOUNT_NAMES.iter().position(|name| *name == chosen.get()))
                 placeholder=chosen

@@ -9,7 +9,7 @@ use shared::{
 use super::Run;
 use crate::{
     inspector::Section,
-    ui::{Button, Icon, IconButton, icons},
+    ui::{Button, Icon, icons},
 };
 
 #[component]
@@ -54,7 +54,7 @@ pub fn History(run: Run) -> impl IntoView {
         view! {
             <Button class="ghost small" glyph=icons::LIST_CHECKS on_press=move || run.save()>"Save"</Button>
             <Button class="ghost small" glyph=icons::ROTATE_CCW disabled=at_start on_press=move || run.jump(|_| 0)>"Reset"</Button>
-            <IconButton class="small" glyph=icons::X label="Deploy again" on_press=move || run.clear() />
+            <Button class="ghost small" on_press=move || run.clear()>"Redeploy"</Button>
         }
     };
     view! {

@@ -181,6 +181,11 @@ impl Run {
         });
     }
 
+    fn act_as(self, account: String) {
+        self.account.set(account);
+        self.look(|_| ());
+    }
+
     fn make(self, step: Step) {
         self.attempt(|_| Some(vec![step]));
     }

@@ -9,7 +9,7 @@ use shared::{
 
 use super::{
     Run,
-    forms::{CallForm, Clock, DeployForm, Refusal},
+    forms::{Account, CallForm, Clock, DeployForm, Refusal},
     history::History,
     holdings::{Balances, Variables},
     saved::SavedRuns,
@@ -187,7 +187,12 @@ fn Offers(run: Run) -> impl IntoView {
     };
     view! {
         <div class="section stack">
-            <h2>"Next"</h2>
+            <div class="row">
+                <h2 class="grow">"Next"</h2>
+                <span class="chain-caller" title="Calls are offered from this account wherever it may make them">
+                    <Account label="Act as" chosen=run.account on_choose=move |name| run.act_as(name) />
+                </span>
+            </div>
             <div node_ref=list class="choices" role="group" aria-label="Next transitions" tabindex="-1">{choices}</div>
         </div>
     }

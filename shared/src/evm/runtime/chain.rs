@@ -160,8 +160,18 @@ impl Chain {
 
     /// What a function of the contract returns, if it succeeds. Nothing is changed.
     pub fn read(&self, function: &Function, arguments: &[DynSolValue]) -> Option<Vec<DynSolValue>> {
-        let transaction = Transaction::call(ACCOUNTS[0], self.contract, function.encode(arguments));
-        let receipt = self.world.clone().send(&transaction, None);
+        self.read_at(Target::Contract, GAS_LIMIT, function, arguments)
+    }
+
+    pub fn read_at(
+        &self,
+        target: Target,
+        gas: u64,
+        function: &Function,
+        arguments: &[DynSolValue],
+    ) -> Option<Vec<DynSolValue>> {
+        let call = Transaction::call(ACCOUNTS[0], self.address(target), function.encode(arguments));
+        let receipt = self.world.clone().send(&Transaction { gas, ..call }, None);
         function.decode_output(&receipt.output).filter(|_| receipt.succeeded())
     }
 

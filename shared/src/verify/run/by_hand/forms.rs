@@ -87,6 +87,13 @@ impl Walk {
             value: *commonest(guesses.iter().map(|it| &it.value)),
             ..Input::new(callee, (0..guesses[0].arguments.len()).map(argument).collect())
         };
+        // The search tries the strings in the code, which mean nothing as a name or a title.
+        let parameters = &callee.function(&self.runner.judge.program).signature.inputs;
+        for (parameter, argument) in parameters.iter().zip(&mut input.arguments) {
+            if argument.as_str().is_some() && node.is_none() {
+                *argument = format!("My {}", parameter.name.trim_matches('_')).into();
+            }
+        }
         guesser.refocus(&mut input);
         input
     }
@@ -103,11 +110,11 @@ impl Walk {
             Some(crate::text::count_of(count as usize, unit))
         };
         let mut call = input.call(&self.runner.judge.program, chain);
-        for text in &mut call.arguments.iter_mut().zip(&input.arguments) {
-            let number = text.1.as_uint().and_then(|(number, _)| u64::try_from(number).ok());
+        for (text, value) in call.arguments.iter_mut().zip(&input.arguments) {
+            let number = value.as_uint().and_then(|(number, _)| u64::try_from(number).ok());
             let ahead = number.and_then(|number| span(number.checked_sub(chain.world.time)?));
             if let Some(time) = ahead.map(|it| format!("now + {it}")).or(number.and_then(span)) {
-                *text.0 = time;
+                *text = time;
             }
         }
         call

@@ -3,8 +3,8 @@
 use super::storage::{Reader, keys};
 use super::{Frame, Walk};
 use crate::evm::{
-    ACCOUNTS, Address, Chain, DynSolValue, Function, Mutability, Reading, Target, Transaction,
-    U256, format_amount,
+    ACCOUNTS, Address, Chain, DynSolValue, Function, Mutability, Reading, Target, U256,
+    format_amount,
 };
 use crate::session::{Balance, Variable};
 
@@ -30,11 +30,12 @@ impl Walk {
             let (mut readings, is_cut) =
                 reader.map(|it| (it.readings, it.is_cut)).unwrap_or_default();
             for getter in self.runner.judge.program.functions.iter().filter(is_getter) {
-                let value = match read(chain, chain.contract, getter, &[]).as_deref() {
-                    None | Some([]) => continue,
-                    Some([only]) => chain.format_quoted(only),
-                    Some(values) => chain.format_quoted(&DynSolValue::Tuple(values.into())),
-                };
+                let value =
+                    match chain.read_at(Target::Contract, GETTER_GAS, getter, &[]).as_deref() {
+                        None | Some([]) => continue,
+                        Some([only]) => chain.format_quoted(only),
+                        Some(values) => chain.format_quoted(&DynSolValue::Tuple(values.into())),
+                    };
                 readings.push(Reading { name: getter.signature.name.clone(), value });
             }
             (readings, is_cut)
@@ -48,7 +49,8 @@ impl Walk {
         let held = |chain: &Chain, target, holder: Address| {
             let function = self.runner.judge.program.at(target).function("balanceOf").ok()?;
             Some(
-                read(chain, chain.address(target), function, &[holder.into()])?
+                chain
+                    .read_at(target, GETTER_GAS, function, &[holder.into()])?
                     .first()?
                     .as_uint()?
                     .0,
@@ -75,17 +77,6 @@ impl Walk {
 /// The chain before and after the last step. The deployment has only itself to compare with.
 fn last_two(past: &[Frame]) -> [&Chain; 2] {
     [past.len().saturating_sub(2), past.len() - 1].map(|index| &past[index].node.chain)
-}
-
-fn read(
-    chain: &Chain,
-    to: Address,
-    function: &Function,
-    arguments: &[DynSolValue],
-) -> Option<Vec<DynSolValue>> {
-    let call = Transaction::call(ACCOUNTS[0], to, function.encode(arguments));
-    let receipt = chain.world.clone().send(&Transaction { gas: GETTER_GAS, ..call }, None);
-    function.decode_output(&receipt.output).filter(|_| receipt.succeeded())
 }
 
 /// Ether and the test token both have 18 decimals.

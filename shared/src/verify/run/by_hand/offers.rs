@@ -130,7 +130,10 @@ impl Walk {
             let mut changed = input.clone();
             change(&mut changed);
             let holds = changed == *input || is_wanted(&self.runner.run(node, &changed));
-            holds.then(|| *input = changed).is_some()
+            if holds {
+                *input = changed;
+            }
+            holds
         };
         adopt(&mut input, &|it| it.from = first.from);
         for (index, argument) in first.arguments.iter().enumerate() {
