@@ -79,7 +79,7 @@ test("bad input is refused before the model is asked", async () => {
 
 test("the default method asks for a design and for bodies, and saves both", async () => {
   const design = { contractName: "Tally", variables: ["count: uint256"], functions: ["add(uint256 more)"] };
-  model.reply(JSON.stringify(design), fenced("function add(uint256 more) public { count += more }\n"));
+  model.reply(JSON.stringify(design), fenced("function add(uint256 more) public { count += more; require(now > 0); }\n"));
   const saved = test.info().outputPath("machine.json");
   const { status, stdout, stderr } = await run("generate", "--llm-url", model.url, "A tally", "--save-fsm", saved);
   expect({ status, stdout }).toEqual({ status: 0, stdout: expect.stringContaining("count += more;") });

@@ -45,7 +45,7 @@ test("only what fails is asked for again, and the bodies end up in the editor", 
     /Draft the machine.*passes/,
     /Machine approved/,
     /Write the bodies.*Does not compile/,
-    /Repair without the model.*In leave.*Set aside fetch.*Incomplete/,
+    /Repair without the model.*Set aside fetch.*In leave.*Incomplete/,
     /Compile repair.*fetch.*no findings/,
   ]);
   expect(model.requests.map(({ body }) => "response_format" in body)).toEqual([true, false, false]);
@@ -66,6 +66,7 @@ test("the closest example opens in place of a generation", async ({ page, model 
   await app.button("Dutch auction").click();
   await app.button("Code this machine").click();
   await expect(app.result).toContainText("Compiles, complete");
+  await app.button("Show the contract").click();
   expect((await app.download()).name).toBe("DutchAuction.sol");
   expect(model.requests).toHaveLength(0);
 });

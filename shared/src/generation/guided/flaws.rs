@@ -2,11 +2,12 @@
 
 use std::cmp::Reverse;
 
+use super::events::statements;
 use super::library::stems;
 use super::{Blank, Fault};
 use crate::fsm::{Fsm, Variable};
 use crate::generation::given::Given;
-use crate::mend::code::among;
+use crate::mend::code::{Code, among};
 use crate::mend::slot::Slot;
 use crate::mend::survey::{Snippet, Survey};
 use crate::print::Printed;
@@ -48,6 +49,13 @@ fn setter(fsm: &Fsm, variable: &str) -> Option<usize> {
     fits.min().map(|(_, index)| index)
 }
 
+/// A `require` in a function's body that reads the variable.
+fn check_of(fsm: &Fsm, function: usize, variable: &str) -> Option<String> {
+    let code = Code::new(fsm.functions[function].body.as_deref()?);
+    let mut checks = statements(&code).into_iter().filter(|it| code.at(it.start) == "require");
+    checks.find(|it| it.clone().any(|at| code.at(at) == variable)).map(|it| code.slice(it).into())
+}
+
 /// While a body is missing, it may be the one that sets a variable.
 pub fn flaws(fsm: &Fsm, printed: &Printed, given: &Given, is_whole: bool) -> Vec<Fault> {
     let (survey, mut found) = (Survey::new(fsm, printed), Vec::new());
@@ -80,7 +88,7 @@ pub fn flaws(fsm: &Fsm, printed: &Printed, given: &Given, is_whole: bool) -> Vec
                 Slot::Body(index),
                 format!("leaves `{name}` as it is, and so does all else"),
                 Some(name),
-                None,
+                check_of(fsm, index, name).as_deref(),
             );
             continue;
         }
@@ -90,6 +98,25 @@ pub fn flaws(fsm: &Fsm, printed: &Printed, given: &Given, is_whole: bool) -> Vec
                 format!("relies on `{name}`, which nothing ever sets"),
                 None,
                 Some(name),
+            );
+        }
+    }
+    // What only its own holder may set, as an owner is, needs a first holder.
+    for Variable { name, .. } in fsm.variables.iter().filter(|_| is_whole) {
+        let is_locked = |index: usize| {
+            check_of(fsm, index, name)
+                .is_some_and(|it| it.contains("== msg.sender") || it.contains("msg.sender =="))
+        };
+        let fills: Vec<_> = survey.uses(name).into_iter().filter(|it| it.fills).collect();
+        let is_circular = fills.iter().all(|it| matches!(it.slot, Slot::Body(at) if is_locked(at)));
+        let mut changers = (0..fsm.functions.len()).filter(|at| !fsm.functions[*at].view);
+        let first = changers.next().filter(|at| !is_locked(*at) && given.is_bare_list);
+        if let Some(first) = first.filter(|_| is_circular && !fills.is_empty()) {
+            add(
+                Slot::Body(first),
+                format!("makes nobody the first `{name}`, and nor does anything else"),
+                Some(name),
+                None,
             );
         }
     }

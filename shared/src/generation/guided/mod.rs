@@ -25,7 +25,7 @@ pub use patch::Patch;
 pub use plan::{MAX_BLANKS_IN_A_REPLY, MAX_RETRIES_IN_A_ROUND, TRIES_IN_A_ROUND};
 pub use printing::{Blank, Fault, Printing};
 
-use super::given::Given;
+use super::given::{Given, Named};
 use super::{Generation, MachineStep, Method};
 use crate::fsm::Fsm;
 
@@ -38,6 +38,33 @@ struct Brief<'a> {
 }
 
 impl Brief<'_> {
+    /// What repairs must leave as it is: a person's machine, or else the events that are given in
+    /// full, and the variables whose given type `tried` has lost.
+    fn pinned(&self, fsm: &Fsm, tried: &Fsm) -> Fsm {
+        let is_whole = |named: &&Named| {
+            named
+                .parameters
+                .as_ref()
+                .is_some_and(|all| all.iter().all(|it| !it.type_name.is_empty()))
+        };
+        let events = self.given.events.iter().filter(is_whole);
+        let events = events.filter_map(|named| fsm.events.iter().find(|it| it.name == named.name));
+        let type_in = |fsm: &Fsm, name: &str| {
+            fsm.variables.iter().find(|it| it.name == name).map(|it| it.type_name.clone())
+        };
+        let retyped = self.given.variables.iter().filter(|named| match named.type_name.as_str() {
+            "" => false,
+            "mapping" => type_in(tried, &named.name).is_some_and(|it| !it.starts_with("mapping")),
+            _ => type_in(tried, &named.name) != type_in(fsm, &named.name),
+        });
+        let variables =
+            retyped.filter_map(|named| fsm.variables.iter().find(|it| it.name == named.name));
+        self.kept.cloned().unwrap_or_else(|| Fsm {
+            events: events.cloned().collect(),
+            variables: variables.cloned().collect(),
+            ..Fsm::default()
+        })
+    }
     fn is_kept(&self, blank: &Blank) -> bool {
         self.kept.is_some_and(|kept| blank.code(kept).is_some())
     }

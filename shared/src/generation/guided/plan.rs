@@ -42,9 +42,8 @@ impl Generation {
             return None;
         }
         let tries = |blank: &Blank, purpose: Purpose| {
-            let is_alike = |other: Purpose| {
-                (other == Purpose::FixFindings) == (purpose == Purpose::FixFindings)
-            };
+            let kind = |it| if it == Purpose::FixErrors { Purpose::FillGaps } else { it };
+            let is_alike = |other: Purpose| kind(other) == kind(purpose);
             asked.iter().filter(|(it, other)| *it == blank && is_alike(*other)).count()
         };
         let (purpose, blank, faults) =

@@ -54,7 +54,8 @@ impl Generation {
         if question.purpose == Purpose::WriteBodies {
             mends.extend(adoption::add_required_checks(&mut fsm, &question.blanks));
         }
-        mends.extend(mend::tidy(&mut fsm, brief.kept).into_iter().map(|it| it.sentence));
+        let pinned = brief.pinned(&fsm, &fsm);
+        mends.extend(mend::tidy(&mut fsm, Some(&pinned)).into_iter().map(|it| it.sentence));
         let mut losses = parent.map(|it| it.losses.clone()).unwrap_or_default();
         if let Some((patch, blank)) = question.patch.as_ref().zip(question.blanks.first()) {
             let said = |it: &String| {
@@ -124,8 +125,20 @@ impl Generation {
         // Slither's findings on a contract with holes are mostly about those holes.
         let is_mendable =
             before.rounds < MAX_MENDING_ROUNDS && !(analysis.compiles && !before.holes.is_empty());
-        let mended =
-            is_mendable.then(|| mend::mend(&before.fsm, &source, analysis, brief.kept)).flatten();
+        let mended = is_mendable
+            .then(|| {
+                let mend = |tried: &Fsm| {
+                    mend::mend(
+                        &before.fsm,
+                        &source,
+                        analysis,
+                        Some(&brief.pinned(&before.fsm, tried)),
+                    )
+                };
+                // The first try shows which variables would lose the type that they were given.
+                mend(&mend(&before.fsm)?.0)
+            })
+            .flatten();
         let (fsm, mends) = match mended {
             Some((fsm, mends)) => (fsm, mends.into_iter().map(|it| it.sentence).collect()),
             None if self

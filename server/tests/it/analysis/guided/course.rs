@@ -191,6 +191,34 @@ fn a_named_variable_that_nothing_sets_gets_one_more_statement() {
 }
 
 #[test]
+fn an_owner_whom_only_an_owner_can_set_gets_a_first_one() {
+    let requirement = "Variables: holder (mapping), note. Functions: stamp(uint deedId), pass(uint deedId, address to).";
+    let design = json!({"contractName": "Deeds", "variables": ["holder: mapping(uint256 => address)", "note: uint256"]});
+    let bodies = "function stamp(uint deedId) public { note = deedId; }\n\
+        function pass(uint deedId, address to) public { require(holder[deedId] == msg.sender); holder[deedId] = to; }";
+    let mut generation = Generation::start(requirement, None, Settings::default()).unwrap();
+    answer(&mut generation, Purpose::DraftMachine, &design.to_string());
+    answer(&mut generation, Purpose::WriteBodies, bodies);
+    let added = r#"{"updates": ["holder[deedId] = msg.sender;"]}"#;
+    assert_eq!(
+        answer(&mut generation, Purpose::FixFlaws, added).blanks,
+        [Blank::Body("stamp".into())]
+    );
+    assert!(finished(&mut generation).contains("require(holder[deedId] == msg.sender"));
+}
+
+#[test]
+fn no_repair_changes_a_type_that_the_requirement_gives() {
+    let requirement = format!("{REQUIREMENT} The variables are labels (a mapping).");
+    let mut generation = Generation::start(&requirement, None, Settings::default()).unwrap();
+    answer(&mut generation, Purpose::DraftMachine, &design());
+    let bodies = [&LEAVE.replace("hanging++;", "hanging++; labels = label;"), FETCH];
+    answer(&mut generation, Purpose::WriteBodies, &bodies.concat());
+    assert_eq!(advance(&mut generation).unwrap().blanks, [Blank::Body("leave".into())]);
+    assert!(generation.final_fsm().unwrap().variables[0].type_name.starts_with("mapping"));
+}
+
+#[test]
 fn the_holes_of_a_persons_machine_are_filled_and_the_rest_is_left_alone() {
     let machine = json!({
         "contractName": "Jar", "initialState": "Open",
