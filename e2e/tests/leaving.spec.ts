@@ -58,7 +58,7 @@ test("the link to Remix decodes to the same source, whatever its script", async 
 
 test("a contract with no enum goes to the model, and one that does not compile is refused", async ({ page, model }) => {
   const editor = await Editor.open(page, "contract Broken { uint x = y; }");
-  await expect(editor.dialog).toContainText("it does not compile: Undeclared identifier");
+  await expect(editor.dialog).toContainText("It does not compile: Undeclared identifier");
 
   model.reply(readCase("escrow.json"));
   await editor.importFile("Flag.sol", "contract Flag { bool paid; function pay() public { paid = true; } }");

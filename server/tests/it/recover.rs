@@ -123,6 +123,19 @@ fn a_state_given_as_an_argument_takes_each_value_that_is_allowed() {
 }
 
 #[test]
+fn a_call_that_moves_two_items_is_followed_for_each() {
+    let expected = [
+        "Claimed reject InUse",
+        "Claimed repair InUse",
+        "Claimed replace Voided",
+        "InUse openClaim Claimed",
+        "Unregistered register InUse",
+        "Unregistered replace InUse",
+    ];
+    assert_moves(&file("lab/tasks/warranty-claims/reference.sol"), &expected);
+}
+
+#[test]
 fn what_is_not_understood_is_said() {
     let source = "contract Odd { enum State { A, B } State state;
         function raw(uint8 to) public { require(state == State.A); state = State(to); }

@@ -11,7 +11,7 @@ use crate::solidity::ast::Node;
 use crate::verify::STATE_WORDS;
 
 /// What the first member is called where it stands for an item that does not exist.
-const ABSENT_WORDS: [&str; 14] = [
+const ABSENT_WORDS: [&str; 15] = [
     "none",
     "unknown",
     "null",
@@ -21,6 +21,7 @@ const ABSENT_WORDS: [&str; 14] = [
     "doesnotexist",
     "notcreated",
     "uninitialized",
+    "unregistered",
     "undefined",
     "unset",
     "empty",
@@ -70,7 +71,15 @@ impl<'a> Lifecycle<'a> {
         }
         *steps_left = follower.steps_left;
         let key = keys.into_iter().max_by_key(|(_, count)| *count).map(|(key, _)| key);
-        (*steps_left > 0).then_some(Self { holder, starts, behaviours, key, notes })
+        let mut lifecycle = Self { holder, starts, behaviours, key, notes };
+        if holder.is_keyed() && lifecycle.zero_is_absent() {
+            for behaviour in
+                lifecycle.behaviours.iter_mut().filter(|it| !it.creates && it.changes())
+            {
+                behaviour.moves.retain(|(from, path)| *from > 0 || !needs_item(holder, path));
+            }
+        }
+        (*steps_left > 0).then_some(lifecycle)
     }
 
     fn says_state(&self) -> bool {
@@ -111,16 +120,16 @@ impl<'a> Lifecycle<'a> {
             None => ABSENT_WORDS.contains(&&*name),
         }
     }
+}
 
-    /// A check of an item's own fields, such as who its seller is, fails for one that does not exist.
-    pub fn needs_item(&self, path: &Path) -> bool {
-        let item = format!("{}[", self.holder.root.name());
-        let is_about_it = |fact: &Fact| {
-            let mut choices = fact.term.split("||").into_iter();
-            choices.all(|it| it.as_caller().is_some_and(|caller| caller.starts_with(&item)))
-        };
-        path.facts.iter().any(is_about_it)
-    }
+/// A check of an item's own fields, such as who its seller is, fails for one that does not exist.
+fn needs_item(holder: &Holder, path: &Path) -> bool {
+    let item = format!("{}[", holder.root.name());
+    let is_about_it = |fact: &Fact| {
+        let mut choices = fact.term.split("||").into_iter();
+        choices.all(|it| it.as_caller().is_some_and(|caller| caller.starts_with(&item)))
+    };
+    path.facts.iter().any(is_about_it)
 }
 
 impl<'a> Behaviour<'a> {

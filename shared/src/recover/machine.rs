@@ -80,8 +80,7 @@ impl<'a> Drawing<'a> {
             .iter()
             .flat_map(|it| it.moves.iter().map(move |(from, path)| (it, *from, path)));
         let is_creation = |(behaviour, from, path): &(&Behaviour, u64, &Path)| {
-            behaviour.creates
-                || is_absent && *from == 0 && path.state > 0 && !lifecycle.needs_item(path)
+            behaviour.creates || is_absent && *from == 0 && path.state > 0
         };
         let mut creations: Vec<_> = moves.clone().filter(is_creation).collect();
         // An unguarded function that could also be called on a blank entry is no way to create one.

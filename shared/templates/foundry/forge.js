@@ -2,6 +2,6 @@
 const { spawnSync } = require("node:child_process");
 
 const processor = process.arch === "x64" ? "amd64" : process.arch;
-const name = process.platform === "win32" ? "forge.exe" : "forge";
-const forge = require.resolve(`@foundry-rs/forge-${process.platform}-${processor}/bin/${name}`);
+const program = process.platform === "win32" ? "forge.exe" : "forge";
+const forge = require.resolve(`@foundry-rs/forge-${process.platform}-${processor}/bin/${program}`);
 process.exitCode = spawnSync(forge, process.argv.slice(2), { stdio: "inherit" }).status ?? 1;

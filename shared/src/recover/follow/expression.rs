@@ -21,6 +21,9 @@ impl<'a> Follower<'a> {
         let mut values = self.value_of(node, path);
         self.depth -= 1;
         if matches!(node.kind(), "MemberAccess" | "IndexAccess") {
+            let state = values.first().filter(|_| self.holder.is_named_by(node));
+            self.state_keys
+                .extend(state.and_then(|it| self.holder.key_in(&it.1.text)).map(Into::into));
             let others = values.iter_mut().filter(|(_, term)| self.is_another_item(&term.text));
             others.for_each(|(_, term)| term.known = None);
         }
@@ -232,7 +235,7 @@ impl<'a> Follower<'a> {
             let moves =
                 (is_whole || holder.is_named_by(target)) && !self.is_another_item(&place.text);
             let paths = if moves {
-                self.moved_keys.extend(holder.key_in(&place.text).map(Into::into));
+                self.state_keys.extend(holder.key_in(&place.text).map(Into::into));
                 self.set_state(path, value, if is_whole { Wrote::Record } else { Wrote::State })
             } else {
                 vec![path]

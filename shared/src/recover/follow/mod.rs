@@ -28,8 +28,8 @@ pub struct Follower<'a> {
     calls: Vec<(Node<'a>, usize)>,
     /// The keys by which items were reached.
     pub keys: Vec<String>,
-    /// The keys of the items whose state was written.
-    pub moved_keys: BTreeSet<String>,
+    /// The keys of the items whose state was read or written.
+    state_keys: BTreeSet<String>,
     /// Where a function moves several items, the key of the one that is followed.
     pub focus: Option<String>,
     /// What could not be followed, to go after the function's name.
@@ -38,8 +38,8 @@ pub struct Follower<'a> {
 
 impl<'a> Follower<'a> {
     pub fn new(code: &'a Code<'a>, holder: &'a Holder<'a>, steps_left: usize) -> Self {
-        let (calls, keys, moved_keys, doubts) = Default::default();
-        Self { code, holder, steps_left, depth: 0, calls, keys, moved_keys, focus: None, doubts }
+        let (calls, keys, state_keys, doubts) = Default::default();
+        Self { code, holder, steps_left, depth: 0, calls, keys, state_keys, focus: None, doubts }
     }
 
     /// Each value that a function succeeds from, with a way from there. One that moves several
@@ -52,12 +52,17 @@ impl<'a> Follower<'a> {
                 |state| follower.call_from(function, state).into_iter().map(move |it| (state, it));
             values.flat_map(from).collect::<Vec<_>>()
         };
-        self.moved_keys.clear();
+        self.state_keys.clear();
         let moves = follow(self, None);
-        match std::mem::take(&mut self.moved_keys) {
-            keys if keys.len() < 2 => moves,
-            keys => keys.into_iter().flat_map(|key| follow(self, Some(key))).collect(),
+        let keys = std::mem::take(&mut self.state_keys);
+        if keys.len() < 2 {
+            return moves;
         }
+        let each = keys.into_iter().map(|key| follow(self, Some(key)));
+        let is_moved =
+            |moves: &Vec<(u64, Path)>| moves.iter().any(|it| it.1.wrote > Wrote::Nothing);
+        let moved: Vec<_> = each.filter(is_moved).flatten().collect();
+        if moved.is_empty() { moves } else { moved }
     }
 
     /// One way for each state that the function can end in.
