@@ -65,7 +65,7 @@ pub fn add_required_checks(fsm: &mut Fsm, written: &[Blank]) -> Vec<String> {
 
 /// Only transitions write the state, or the contract would not obey its machine.
 fn leave_state_alone(fsm: &mut Fsm, index: usize) -> Option<String> {
-    let has_states = fsm.states.len() > 1;
+    let has_states = fsm.states.len() > 1 || !fsm.items.is_empty();
     let function = &mut fsm.functions[index];
     let body = function.body.as_mut().filter(|_| has_states)?;
     let writes = |code: &Code| {
