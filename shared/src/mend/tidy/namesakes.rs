@@ -203,8 +203,14 @@ fn hidden_variable(survey: &Survey, snippet: &Snippet) -> Option<Repair> {
         code.at(code.all().find(|at| hides(code.at(*at)) && is_target(code, *at))?).to_owned();
     let new =
         [format!("_{name}"), format!("{name}_")].into_iter().find(|it| !snippet.is_declared(it))?;
+    // As a caller it is the variable: anyone could pass their own address for the parameter.
+    let is_role = |it: &&Snippet| {
+        let is_plain = |word: &str| word == name.as_str() || among("msg . sender ==", word);
+        matches!(it.slot, Slot::Caller(..)) && it.code.all().all(|at| is_plain(it.code.at(at)))
+    };
     let sees_it = |it: &&Snippet| match slot {
         Slot::Constructor => matches!(it.slot, Slot::Constructor | Slot::BaseCall(_)),
+        _ if is_role(it) => false,
         _ => it.function == snippet.function && !matches!(it.slot, Slot::EventValue(..)),
     };
     let slots: Vec<_> = survey.snippets.iter().filter(sees_it).map(|it| it.slot).collect();

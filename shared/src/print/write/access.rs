@@ -58,6 +58,26 @@ impl<'a> Writer<'a> {
         Some(Subject { names, state })
     }
 
+    /// The contract's own addresses that a caller names, if it names nothing else.
+    pub(super) fn roles_in(&self, caller: &str) -> Vec<String> {
+        let plan = self.plan;
+        let is_role = |name: &str| {
+            let variables = plan.fsm.variables.iter().map(|it| (&it.name, &it.type_name));
+            let constants = plan.fsm.constants.iter().map(|it| (&it.name, &it.type_name));
+            let found = variables.chain(constants).find(|it| it.0.as_str() == name);
+            found.is_some_and(|it| self.is_address(it.1))
+                || (name == "owner" && plan.bases.has("Ownable"))
+        };
+        let tokens = Tokens::new(caller);
+        let names: Vec<_> = tokens.names().filter(|it| *it != "msg").map(String::from).collect();
+        if names.iter().all(|it| is_role(it.as_str())) { names } else { Vec::new() }
+    }
+
+    fn is_address(&self, type_name: &str) -> bool {
+        let read = self.plan.types.read(type_name);
+        read.is_some_and(|it| it.text.starts_with("address") && it.is_key())
+    }
+
     pub(super) fn check_callers(
         &mut self,
         frame: &Frame,
@@ -66,8 +86,10 @@ impl<'a> Writer<'a> {
     ) {
         let (element, message) = (frame.element, &function.caller_message);
         let callers = function.callers.iter().enumerate().filter(|(_, it)| !it.trim().is_empty());
+        let outside = Frame::new(self.plan, element, "");
         let mut read = |(at, caller): (usize, &String)| {
-            Some((at, self.expression(frame, caller, element, HoleKind::Caller, "The caller")?))
+            let scope = if self.roles_in(caller).is_empty() { frame } else { &outside };
+            Some((at, self.expression(scope, caller, element, HoleKind::Caller, "The caller")?))
         };
         let callers: Vec<_> = callers.filter_map(&mut read).collect();
         if callers.is_empty() || callers.iter().any(|(_, caller)| caller == "msg.sender") {
@@ -103,11 +125,7 @@ impl<'a> Writer<'a> {
         if caller == "owner()" && plan.bases.has("Ownable") {
             return Some("onlyOwner".into());
         }
-        let is_address = |at: usize| {
-            plan.types
-                .read(&plan.fsm.variables[at].type_name)
-                .is_some_and(|it| it.text.starts_with("address") && it.is_key())
-        };
+        let is_address = |at: usize| self.is_address(&plan.fsm.variables[at].type_name);
         let is_variable =
             plan.names.variables.iter().position(|it| it == caller).is_some_and(is_address);
         if !is_variable

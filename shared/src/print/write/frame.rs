@@ -28,6 +28,8 @@ pub struct Frame<'a> {
     written: HashSet<&'a str>,
     /// The parameters' own names, which an awkward name must not be turned into.
     spoken_for: HashSet<String>,
+    /// The contract's addresses that may call. No local hides one, or anyone could pass for it.
+    pub roles: HashSet<String>,
     /// By lifecycle, the expression for the item at hand.
     pub items: HashMap<usize, String>,
 }
@@ -57,6 +59,7 @@ impl<'a> Frame<'a> {
             declared,
             written,
             spoken_for,
+            roles: HashSet::new(),
             items,
         }
     }
@@ -67,6 +70,7 @@ impl<'a> Frame<'a> {
 
     /// Declares a local that the machine names. It may hide what its author chose to hide.
     pub fn declare(&mut self, written: &str, type_name: &str, may_hide: bool) -> String {
+        let may_hide = may_hide && !self.roles.contains(written);
         let (plan, spoken_for) = (self.plan, &self.spoken_for);
         let is_taken = |name: &str| {
             plan.namespace.has(name)
@@ -101,11 +105,17 @@ impl<'a> Frame<'a> {
     /// The snippet, with the printed names of things that had to be renamed.
     pub fn resolve(&self, code: &str) -> String {
         let tokens = Tokens::new(code);
+        let names: HashSet<_> = tokens.names().collect();
         tokens.rewritten(|at| {
             let word = Some(tokens.at(at)).filter(|_| tokens.is_name(at))?;
             let is_hidden = self.has(word) || self.declared.contains(word);
             let outer = self.plan.aliases.get(word).filter(|_| !is_hidden).into_iter().flatten();
-            self.aliases.get(word).into_iter().chain(outer).find_map(|alias| match alias {
+            // `admin = admin_` has the local's printed name, and so sets the variable.
+            let own = self.aliases.get(word).filter(|alias| match alias {
+                Alias::Value(name) => !names.contains(name.as_str()),
+                _ => true,
+            });
+            own.into_iter().chain(outer).find_map(|alias| match alias {
                 Alias::Value(name) if !tokens.is_called(at) => Some(name.clone()),
                 Alias::After(keyword, name) if tokens.before(at) == *keyword => Some(name.clone()),
                 Alias::Owner(fields, name) if tokens.at(at + 1) == "." => {

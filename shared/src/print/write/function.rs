@@ -36,6 +36,7 @@ impl<'a> Writer<'a> {
         }
 
         let mut frame = Frame::new(plan, element, written.body.as_deref().unwrap_or_default());
+        frame.roles = written.callers.iter().flat_map(|it| self.roles_in(it)).collect();
         let (place, visibility) =
             match inherited.is_some() || plan.usage.called.contains(name.as_str()) {
                 _ if is_special => (Place::External, "external"),

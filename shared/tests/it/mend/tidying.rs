@@ -178,3 +178,16 @@ fn the_examples_need_no_repair() {
         assert_eq!(tidy(&mut fsm, None), [], "{}", example.id);
     }
 }
+
+#[test]
+fn a_caller_stays_the_variable_when_the_parameter_of_its_name_gives_way() {
+    let parameters = json!([{"name": "admin", "type": "address"}]);
+    let fsm = tidied(json!({
+        "variables": [{"name": "admin", "type": "address", "initialValue": "msg.sender"}],
+        "functions": [
+            {"name": "f", "callers": ["admin"], "parameters": parameters, "body": "admin = admin;"}
+        ]
+    }));
+    assert_eq!(fsm.functions[0].body.as_deref(), Some("admin = _admin;"));
+    assert_eq!(fsm.functions[0].callers, ["admin"]);
+}

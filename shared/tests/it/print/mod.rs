@@ -1,5 +1,6 @@
 //! The printer's text, its map back to the machine, and edits of that text.
 
+mod meaning;
 mod retyping;
 
 use proptest::prelude::*;

@@ -1,0 +1,35 @@
+//! Machines whose contracts could compile, and yet do what the machine does not say.
+
+use serde_json::{Value, json};
+use shared::fsm::Fsm;
+use shared::print::print;
+
+fn machine(value: Value) -> Fsm {
+    serde_json::from_value(value).unwrap()
+}
+
+/// The source on one line.
+fn printed(value: Value) -> String {
+    print(&machine(value)).source.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn a_parameter_cannot_pass_for_the_caller_of_its_name() {
+    let source = |bases: Value, role: &str, body: &str| {
+        let parameters = json!([{"name": role, "type": "address"}]);
+        printed(json!({
+            "inherited contracts": bases,
+            "variables": [{"name": "admin", "type": "address", "initialValue": "msg.sender"}],
+            "functions": [{"name": "f", "callers": [role], "parameters": parameters, "body": body}]
+        }))
+    };
+    for (bases, role, body, expected) in [
+        (json!([]), "admin", "g(admin);", "f(address admin_) external onlyAdmin { g(admin_); }"),
+        (json!([]), "admin", "admin = admin_;", "onlyAdmin { admin = admin_; }"),
+        (json!(["Ownable"]), "owner", "g(owner);", "external onlyOwner { g(owner_); }"),
+        (json!([]), "holder", "", "if (msg.sender != holder) revert Unauthorized();"),
+    ] {
+        let source = source(bases, role, body);
+        assert!(source.contains(expected), "{source}");
+    }
+}
