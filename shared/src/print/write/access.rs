@@ -148,8 +148,10 @@ impl<'a> Writer<'a> {
         checks: &mut Checks,
     ) {
         let (names, sources) = (subject.names, step.sources().collect::<Vec<_>>());
+        // A counter gives an unused key, unless a body writes it too.
+        let counter = names.item.as_ref().and_then(|it| it.counter.as_deref());
         let is_counted =
-            step.creates() && names.item.as_ref().is_some_and(|it| it.counter.is_some());
+            step.creates() && counter.is_some_and(|it| !self.plan.usage.written_later.contains(it));
         if sources.len() == names.members.len() || is_counted {
             return;
         }

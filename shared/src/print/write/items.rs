@@ -87,10 +87,13 @@ impl<'a> Writer<'a> {
                 }
                 continue;
             }
+            let counts = step.is_some_and(|it| it.creates()) && names.counter.is_some();
+            let is_result = function.returns.iter().any(|it| it.name == item.key.name);
             let key = match frame.printed.get(&item.key.name).cloned() {
-                Some(key) if !function.returns.iter().any(|it| it.name == item.key.name) => key,
-                result => {
-                    let counts = step.is_some_and(|it| it.creates());
+                // Another item's key may have the same name, and must not replace the counter.
+                Some(key) if !is_result && !counts => key,
+                found => {
+                    let result = found.filter(|_| is_result);
                     self.bind_key(frame, names, result, counts, &mut lines)
                 }
             };

@@ -33,3 +33,24 @@ fn a_parameter_cannot_pass_for_the_caller_of_its_name() {
         assert!(source.contains(expected), "{source}");
     }
 }
+
+#[test]
+fn a_new_item_never_takes_the_place_of_another() {
+    let source = |body: &str| {
+        printed(json!({
+            "initialState": "Open",
+            "states": [{"name": "Open"}, {"name": "Placed"}],
+            "items": [
+                {"name": "Job", "initialState": "Open", "action": "post"},
+                {"name": "Bid", "initialState": "Placed", "action": "offer"}
+            ],
+            "functions": [
+                {"name": "post", "body": ""},
+                {"name": "offer", "onlyIn": ["Open"], "body": body}
+            ]
+        }))
+    };
+    assert!(source("").contains("uint256 id_ = bidCount; Bid storage bid = bids[id_];"));
+    let check = "if (job.state != JobState.None)";
+    assert_eq!(["", "jobCount--;"].map(|body| source(body).contains(check)), [false, true]);
+}
