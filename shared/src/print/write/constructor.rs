@@ -1,5 +1,10 @@
 //! The constructor, with the calls of the bases' constructors.
 
+use std::collections::{HashMap, HashSet};
+
+use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::visit::DfsPostOrder;
+
 use super::frame::{Frame, Place};
 use super::variables::Deferred;
 use super::{Writer, blockade};
@@ -36,12 +41,7 @@ impl Writer<'_> {
         let body = Code::from(frame.resolve(&body.unwrap_or_default()))
             .part(CONTRACT, Role::ConstructorBody);
 
-        let awaits_body = |it: &Deferred| {
-            Tokens::new(&it.value)
-                .names()
-                .any(|name| !frame.has(name) && plan.usage.written_in_constructor.contains(name))
-        };
-        let (late, early): (Vec<_>, Vec<_>) = deferred.into_iter().partition(awaits_body);
+        let (early, late) = self.around_body(&frame, &constructor.body, deferred);
         let [early, late] = [early, late].map(|list| {
             Code::lines(list.into_iter().map(|Deferred { variable, value }| {
                 let (name, element) = (&plan.names.variables[variable], Element::Variable(variable));
@@ -71,6 +71,61 @@ impl Writer<'_> {
             [payable].into_iter().chain(calls).collect(),
         );
         code![head, statements.block()].part(CONTRACT, Role::Constructor)
+    }
+
+    /// The initial values that are set before the body, and those that wait for what it sets.
+    fn around_body(
+        &mut self,
+        frame: &Frame,
+        body: &str,
+        deferred: Vec<Deferred>,
+    ) -> (Vec<Deferred>, Vec<Deferred>) {
+        let (plan, tokens) = (self.plan, Tokens::new(body));
+        let mentioned: HashSet<_> = tokens.names().collect();
+        let mut awaited = plan.usage.written_in_constructor.clone();
+        let (mut early, mut late) = (Vec::new(), Vec::new());
+        for next in self.after_their_inputs(frame, deferred) {
+            let name = plan.fsm.variables[next.variable].name.as_str();
+            let waits =
+                Tokens::new(&next.value).names().any(|it| !frame.has(it) && awaited.contains(it));
+            // What the body stores has the last word.
+            if !waits || plan.usage.written_in_constructor.contains(name) {
+                early.push(next);
+                continue;
+            }
+            if mentioned.contains(name) && !frame.has(name) && !frame.declared.contains(name) {
+                let message = format!("The constructor reads `{name}` before it can be set.");
+                self.hole(Element::Variable(next.variable), HoleKind::Value, message);
+            }
+            awaited.insert(name);
+            late.push(next);
+        }
+        (early, late)
+    }
+
+    /// Puts each initial value after those of the variables that it reads.
+    fn after_their_inputs(&self, frame: &Frame, deferred: Vec<Deferred>) -> Vec<Deferred> {
+        let (mut graph, mut nodes) = (DiGraph::<(), ()>::new(), HashMap::new());
+        for it in &deferred {
+            nodes.insert(self.plan.fsm.variables[it.variable].name.as_str(), graph.add_node(()));
+        }
+        for (at, it) in deferred.iter().enumerate() {
+            let tokens = Tokens::new(&it.value);
+            for name in tokens.names().filter(|name| !frame.has(name)) {
+                if let Some(&input) = nodes.get(name) {
+                    graph.add_edge(NodeIndex::new(at), input, ());
+                }
+            }
+        }
+        let mut waiting: Vec<_> = deferred.into_iter().map(Some).collect();
+        let (mut search, mut ordered) = (DfsPostOrder::empty(&graph), Vec::new());
+        for start in graph.node_indices() {
+            search.move_to(start);
+            while let Some(node) = search.next(&graph) {
+                ordered.extend(waiting[node.index()].take());
+            }
+        }
+        ordered
     }
 
     /// Holes that belong to no function and to no declaration.

@@ -54,3 +54,27 @@ fn a_new_item_never_takes_the_place_of_another() {
     let check = "if (job.state != JobState.None)";
     assert_eq!(["", "jobCount--;"].map(|body| source(body).contains(check)), [false, true]);
 }
+
+#[test]
+fn an_initial_value_is_set_after_what_it_reads() {
+    let source = |body: &str| {
+        printed(json!({
+            "variables": [
+                {"name": "twice", "type": "uint256", "initialValue": "price * 2"},
+                {"name": "price", "type": "uint256", "initialValue": "asked"},
+                {"name": "grace", "type": "uint256", "initialValue": "end + 1"},
+                {"name": "end", "type": "uint256", "initialValue": "start + 7"},
+                {"name": "start", "type": "uint256"}
+            ],
+            "constructor": {"parameters": [{"name": "asked", "type": "uint256"}], "body": body}
+        }))
+    };
+    for (body, expected) in [
+        ("start = 1;", "price = asked; twice = price * 2; start = 1; end = start + 7; grace ="),
+        ("start = 1; end = 9;", "start = 1; end = 9; grace = end + 1; }"),
+        ("start = 1; require(end > 2);", "HOLE: The constructor reads `end` before"),
+    ] {
+        let source = source(body);
+        assert!(source.contains(expected), "{source}");
+    }
+}
