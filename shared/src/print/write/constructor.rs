@@ -10,10 +10,11 @@ use super::variables::Deferred;
 use super::{Writer, blockade};
 use crate::fsm::{Constructor, Element};
 use crate::print::plan::bases::{self, Base};
-use crate::print::plan::constructor_function;
 use crate::print::plan::types::{Class, Type};
 use crate::print::plan::values::Initial;
+use crate::print::plan::{Origin, constructor_function};
 use crate::print::text::code::{Code, code};
+use crate::print::text::identifier::among;
 use crate::print::text::prose::string_literal;
 use crate::print::text::snippet;
 use crate::print::text::tokens::Tokens;
@@ -54,7 +55,11 @@ impl Writer<'_> {
         });
         let is_blocked = self.is_undeployable || !self.holes.is_empty();
         let blockade = if is_blocked { blockade("constructor") } else { Code::default() };
-        let statements = Code::lines([self.marks(), blockade, early, body, late]);
+        let starts_paused = self.given_value("paused", "bool").is_some_and(|it| it == "true")
+            && !constructor.body.contains("_pause(");
+        // It comes last, so that the body can still mint.
+        let pause = Code::from(if starts_paused { "_pause();" } else { "" });
+        let statements = Code::lines([self.marks(), blockade, early, body, late, pause]);
         self.locals.insert(CONTRACT, frame.locals);
         if statements.is_empty()
             && calls.is_empty()
@@ -193,9 +198,34 @@ impl Writer<'_> {
         let arguments =
             base.arguments.split(", ").map(|argument| match argument.strip_prefix('$') {
                 Some(name) => self.base_argument(frame, base, name),
+                None if base.name == "Ownable" => {
+                    self.first_owner(frame).unwrap_or_else(|| argument.into())
+                }
                 None => argument.into(),
             });
         code![base.name, "(", Code::join(arguments, ", "), ")"]
+    }
+
+    /// The initial value of a variable that is not printed, since a base provides it.
+    fn given_value(&self, name: &str, type_name: &str) -> Option<String> {
+        let plan = self.plan;
+        let at = plan.fsm.variables.iter().position(|it| it.name == name)?;
+        let variable = &plan.fsm.variables[at];
+        let type_ = plan.types.read(&variable.type_name)?;
+        let is_plain = type_.text.trim_end_matches(" payable") == type_name;
+        match plan.initial(&variable.initial_value, &type_, &|it| plan.is_parameter(it)) {
+            Initial::Code(code) if is_plain && plan.variables[at] == Origin::Given => Some(code),
+            _ => None,
+        }
+    }
+
+    /// A literal or a parameter. Variables are not yet set when a base is constructed.
+    fn first_owner(&self, frame: &Frame) -> Option<String> {
+        let code = self.given_value("owner", "address")?;
+        let is_set =
+            |it: &str| self.plan.is_parameter(it) || among("address bytes20 hex payable", it);
+        let is_ready = Tokens::new(&code).names().all(is_set);
+        is_ready.then(|| frame.resolve(&code))
     }
 
     /// A parameter, variable or constant called `name`, or else a default.

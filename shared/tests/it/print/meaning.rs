@@ -78,3 +78,18 @@ fn an_initial_value_is_set_after_what_it_reads() {
         assert!(source.contains(expected), "{source}");
     }
 }
+
+#[test]
+fn a_base_starts_with_the_values_of_the_variables_that_it_replaces() {
+    let source = printed(json!({
+        "inherited contracts": ["Ownable", "Pausable"],
+        "initialState": "Open",
+        "states": [{"name": "Open"}],
+        "variables": [
+            {"name": "owner", "type": "address", "initialValue": "boss"},
+            {"name": "paused", "type": "bool", "initialValue": true}
+        ],
+        "constructor": {"parameters": [{"name": "boss", "type": "address"}]}
+    }));
+    assert!(source.contains("constructor(address boss) Ownable(boss) { _pause(); }"), "{source}");
+}
