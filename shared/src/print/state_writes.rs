@@ -10,6 +10,7 @@ pub struct StateWrites {
     variable: Option<String>,
     references: HashSet<String>,
     collections: HashSet<String>,
+    structs: HashSet<String>,
 }
 
 impl StateWrites {
@@ -19,11 +20,16 @@ impl StateWrites {
         let variable = declared.map(|it| it.name.clone()).or(is_free.then(|| "state".into()));
         let names = fsm.items.iter().map(Wishes::of).map(|it| (it.reference, it.collection));
         let (references, collections) = names.unzip();
-        Self { variable, references, collections }
+        let structs = fsm.items.iter().map(|it| Wishes::of(it).name).collect();
+        Self { variable, references, collections, structs }
     }
 
     pub fn are_in(&self, code: &str) -> bool {
         let tokens = Tokens::new(code);
+        let is_reference = |at: &usize| {
+            tokens.before(*at) == "storage" && self.structs.contains(tokens.before(*at - 1))
+        };
+        let own: HashSet<_> = tokens.all().filter(is_reference).map(|at| tokens.at(at)).collect();
         let mut written = tokens.all().filter(|&at| tokens.is_name(at) && tokens.is_written(at));
         written.any(|at| {
             let (name, is_state) =
@@ -35,7 +41,7 @@ impl StateWrites {
                     .is_some_and(|next| is_state(next) || tokens.at(next) != ".")
             } else {
                 self.variable.as_deref() == Some(name)
-                    || (self.references.contains(name) && is_state(at + 1))
+                    || ((self.references.contains(name) || own.contains(name)) && is_state(at + 1))
             }
         })
     }

@@ -1,6 +1,7 @@
 //! Machines whose contracts could compile, and yet do what the machine does not say.
 
 use serde_json::{Value, json};
+use shared::check::{Rules, check_text};
 use shared::fsm::Fsm;
 use shared::print::print;
 
@@ -92,4 +93,21 @@ fn a_base_starts_with_the_values_of_the_variables_that_it_replaces() {
         "constructor": {"parameters": [{"name": "boss", "type": "address"}]}
     }));
     assert!(source.contains("constructor(address boss) Ownable(boss) { _pause(); }"), "{source}");
+}
+
+#[test]
+fn a_write_of_the_state_is_found_through_a_reference_of_any_name() {
+    let is_reported = |body: &str| {
+        let text = json!({
+            "initialState": "Open",
+            "states": [{"name": "Open"}],
+            "items": [{"name": "Job", "initialState": "Open", "action": "post"}],
+            "functions": [{"name": "post", "body": body}]
+        });
+        let diagnostics = check_text(&text.to_string(), Rules::Default).diagnostics;
+        diagnostics.iter().any(|it| it.message.contains("writes the state"))
+    };
+    assert!(is_reported("Job storage it = jobs[id]; it.state = JobState.Open;"));
+    assert!(!is_reported("Job memory it = jobs[id]; it.state = JobState.Open;"));
+    assert!(!is_reported("Job storage it = jobs[id]; it.pay = 1;"));
 }
