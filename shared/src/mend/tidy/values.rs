@@ -14,6 +14,9 @@ use crate::print::{Hole, HoleKind};
 /// First words that say that there is nothing yet.
 const NOTHING: &str = "0 0x 0x0 null none nil undefined empty zero false unset default";
 const DEPLOYER: &str = "deployer creator deploys deploying";
+/// With any other word it may be someone or some time else, as in "chosen by the deployer".
+const OF_DEPLOYER: &str = "the this of s who whoever that contract address account msg sender";
+const OF_PRESENT: &str = "the at of on contract s block current deployment creation time timestamp";
 
 pub fn repairs(survey: &Survey) -> Vec<Repair> {
     let variables = survey.fsm.variables.iter().enumerate();
@@ -75,19 +78,20 @@ fn says_nothing(code: &Code) -> bool {
 fn meant(survey: &Survey, of_type: &Type, code: &Code) -> Option<String> {
     let text = code.text.trim().trim_matches(['"', '\'']);
     let lower = text.to_lowercase();
-    let has = |list| lower.split(|it: char| !it.is_alphanumeric()).any(|word| among(list, word));
+    let words = || lower.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty());
+    let has = |list: &str| words().any(|word| among(list, word));
+    let is_deployer = words().all(|word| among(DEPLOYER, word) || among(OF_DEPLOYER, word));
     if let Some(members) = survey.names.enums.get(of_type.name()) {
         let member = members.iter().find(|it| it.eq_ignore_ascii_case(text))?;
         return Some(format!("{of_type}.{member}"));
     }
     match of_type.name() {
         "bool" if among("true yes 1", &lower) => Some("true".into()),
-        _ if of_type.is_address() && has(DEPLOYER) => Some("msg.sender".into()),
+        _ if of_type.is_address() && has(DEPLOYER) && is_deployer => Some("msg.sender".into()),
         _ if !of_type.is_integer() => None,
         _ if has("current deployment creation")
             && has("time timestamp")
-            && !text.contains(['+', '-'])
-            && !has("after plus before") =>
+            && words().all(|word| among(OF_PRESENT, word)) =>
         {
             Some("block.timestamp".into())
         }

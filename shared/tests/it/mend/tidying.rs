@@ -74,6 +74,8 @@ fn initial_values_are_read_or_dropped_unless_that_would_hide_a_zero() {
         ("uint256", json!("what the seller asks"), set, Value::Null),
         ("uint256", json!("what the seller asks"), read, json!("what the seller asks")),
         ("uint256", json!("30 days from now"), read, json!("30 days from now")),
+        ("uint256", json!("a week from creation time"), read, json!("a week from creation time")),
+        ("address", json!("chosen by the deployer"), read, json!("chosen by the deployer")),
         ("uint256", json!(0.5), read, json!(0.5)),
         ("string", json!("now or never"), "", json!("now or never")),
     ] {
