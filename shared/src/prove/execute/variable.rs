@@ -50,6 +50,8 @@ impl<'a> Executor<'a, '_> {
     pub(super) fn declare(&mut self, declaration: Node<'a>, value: Option<Value>) -> Outcome {
         let (value, is_unset) = match value {
             None if kind_of(declaration) == Kind::Pointer => (Value::Unknown, TRUE),
+            // A blank array of fixed size has a length, which a copy in storage takes.
+            None if declaration.type_id().starts_with("t_array$") => (Value::Unknown, FALSE),
             value => (self.convert(value.unwrap_or(Value::Zero), declaration)?, FALSE),
         };
         let Self { path: declared_on, memory_age, .. } = *self;

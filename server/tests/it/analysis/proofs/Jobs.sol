@@ -124,6 +124,11 @@ contract ShortCircuits is Job { function poke(uint a) external { if (a == 0 || a
 contract WritesInTuple is Job { function poke() external { State old = state; (state, state) = (State.Done, old); } }
 // `poke` makes only
 contract AssemblySetsLocal is Job { function poke() external { State s = state; assembly { s := 2 } state = s; } }
+// `poke` makes only
+contract CopiesABlankArray is Job {
+    uint[] list;
+    function poke() external { uint[2] memory blank; list = blank; if (list.length == 2) state = State.Done; }
+}
 // writes storage in assembly
 contract Stores is Job { function poke() external { assembly { sstore(0, 2) } } }
 // ends the call in assembly
