@@ -70,6 +70,16 @@ impl<'a> Lifecycle<'a> {
         !self.state.keys.is_empty()
     }
 
+    /// Whether the variable can hold a value that is no position.
+    pub fn has_spare_values(&self) -> bool {
+        self.matched.variable.iter().any(|variable| {
+            let numbers = variable.values.iter().map(|value| value.number);
+            let mut live = numbers.filter(|number| *number != 0 || self.zero_is_live);
+            variable.kind == ValueKind::Integer
+                || live.any(|number| self.matched.state_of(number).is_none())
+        })
+    }
+
     /// The number of a state, unless the code has none for it.
     pub fn number_of(&self, state: usize) -> Option<U256> {
         self.matched.value_of(state).map(|value| U256::from(value.number))

@@ -212,7 +212,10 @@ impl<'a> Attempt<'a> {
             }
         }
         // A doubt about anything but an action would show on no transition, so it falls on all.
-        if suspects.iter().all(|name| actions.iter().any(|permit| permit.function == *name)) {
+        // So does one that may lead out of the diagram, since no claim starts from there.
+        let is_closed = !rules.lifecycles.iter().any(Lifecycle::has_spare_values);
+        let is_action = |name: &str| actions.iter().any(|permit| permit.function == name);
+        if suspects.iter().all(|name| is_closed && is_action(name)) {
             actions.retain(|permit| !suspects.contains(&permit.function));
             result.safe = actions.into_iter().map(|permit| permit.element).collect();
         }

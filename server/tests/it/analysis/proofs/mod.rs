@@ -76,6 +76,17 @@ fn honest_items_are_proved_and_no_sneaky_ones_are() {
 }
 
 #[test]
+fn no_transition_is_safe_if_an_action_may_leave_the_diagram() {
+    let source = "contract Job {
+        enum State { Open, Running, Done, Limbo } State state;
+        function start(bool b) public { require(state == State.Open); state = b ? State.Limbo : State.Running; }
+        function finish() public { require(state != State.Open && state != State.Done); state = State.Done; }
+    }";
+    let result = prove(job(&three_steps(), source));
+    assert!(result.safe.is_empty() && result.unknown[0].contains("`start`"), "{result:?}");
+}
+
+#[test]
 fn arithmetic_wraps_before_solidity_0_8() {
     let source = |pragma| {
         format!(
