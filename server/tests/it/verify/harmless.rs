@@ -18,6 +18,20 @@ fn views_settings_and_calls_that_do_nothing_raise_no_alarm() {
 }
 
 #[test]
+fn an_action_may_do_nothing_if_it_moves_in_a_tuple_or_an_override() {
+    let tuple = door_code(
+        "uint n; function close(bool b) public { if (b) (state, n) = (State.Closed, 0); }",
+    );
+    let hook = "abstract contract Base {
+            function shut() internal virtual; function close(bool b) public { if (b) shut(); } }
+        contract Door is Base { enum State { Open, Closed } State state;
+            function shut() internal override { state = State.Closed; } }";
+    for source in [tuple.as_str(), hook] {
+        assert_sound(source, &verify(&plain_door(), source, &quick()));
+    }
+}
+
+#[test]
 fn what_cannot_be_evaluated_is_said_and_is_no_violation() {
     let fsm = door(json!({ "guard": "oracle.isSunny()" }), json!({ "callers": ["janitor"] }));
     let source = door_code(&format!("function close() public {{ {CLOSE} }}"));

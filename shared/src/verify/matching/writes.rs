@@ -8,6 +8,8 @@ use crate::verify::Subject;
 
 /// From the id of a variable or field to the values that it is plainly given.
 type Assigned = BTreeMap<i64, BTreeSet<(String, Option<u64>)>>;
+/// By name, what a call of a virtual function or modifier may run in its place.
+type Overrides<'a> = HashMap<&'a str, Vec<Node<'a>>>;
 
 pub struct Writes {
     by_function: HashMap<String, Assigned>,
@@ -20,11 +22,14 @@ impl Writes {
     pub fn read(subject: &Subject) -> Self {
         let program = &subject.program;
         let (mut by_function, mut declared) = (HashMap::<_, Assigned>::new(), Assigned::new());
-        let mut constants = Vec::new();
+        let (mut constants, mut overrides) = (Vec::new(), Overrides::new());
+        for member in subject.members().filter(|it| it.get("overrides").present().is_some()) {
+            overrides.entry(member.name()).or_default().push(member);
+        }
         for member in subject.members() {
             if member.kind() == "FunctionDefinition" {
                 let assigned = by_function.entry(member.function_name().to_owned()).or_default();
-                collect(program, member, assigned);
+                collect(program, &overrides, member, assigned);
             } else if member.flag("constant") {
                 let name = member.name().into();
                 constants
@@ -70,29 +75,46 @@ impl Writes {
     }
 }
 
-fn collect(program: &Program, function: Node, assigned: &mut Assigned) {
+fn collect<'a>(
+    program: &Program<'a>,
+    overrides: &Overrides<'a>,
+    function: Node<'a>,
+    assigned: &mut Assigned,
+) {
     let (mut pending, mut entered) = (vec![function], HashSet::from([function.id()]));
     while let Some(node) = pending.pop() {
         pending.extend(node.children());
         let is_code = |it: &Node| matches!(it.kind(), "FunctionDefinition" | "ModifierDefinition");
-        pending
-            .extend(program.referenced(node).filter(|it| is_code(it) && entered.insert(it.id())));
-        let mut target = match (node.kind(), node.string("operator")) {
+        let called = program.referenced(node).filter(is_code);
+        let others = called.filter(|it| it.flag("virtual")).and_then(|it| overrides.get(it.name()));
+        let called = called.into_iter().chain(others.into_iter().flatten().copied());
+        pending.extend(called.filter(|it| entered.insert(it.id())));
+        let target = match (node.kind(), node.string("operator")) {
             ("Assignment", _) => node.get("leftHandSide"),
             ("UnaryOperation", "delete" | "++" | "--") => node.get("subExpression"),
             ("MemberAccess", _) if node.string("memberName") == "push" => node.get("expression"),
             _ => continue,
         };
-        while target.kind() == "IndexAccess" {
-            target = target.get("baseExpression");
-        }
-        if let Some(id) = target.0["referencedDeclaration"].as_i64() {
+        for id in declarations(target) {
             let given = assigned.entry(id).or_default();
             if node.string("operator") == "=" {
                 given.extend(values(program, node.get("rightHandSide")));
             }
         }
     }
+}
+
+/// The ids of the variables and fields that an assignment to this writes.
+fn declarations(target: Node) -> Vec<i64> {
+    let (mut pending, mut ids) = (vec![target], Vec::new());
+    while let Some(target) = pending.pop() {
+        match target.kind() {
+            "IndexAccess" => pending.push(target.get("baseExpression")),
+            "TupleExpression" => pending.extend(target.list("components")),
+            _ => ids.extend(target.0["referencedDeclaration"].as_i64()),
+        }
+    }
+    ids
 }
 
 /// The enum members, constants and literals that an expression chooses among.
