@@ -32,6 +32,23 @@ fn an_action_may_do_nothing_if_it_moves_in_a_tuple_or_an_override() {
 }
 
 #[test]
+fn parameters_in_another_order_are_matched_by_name() {
+    let number = |name: &str| json!({ "name": name, "type": "uint256" });
+    let mut fsm = door(
+        json!({ "trigger": "Shut", "guard": "low < high" }),
+        json!({ "parameters": [number("low"), number("high")] }),
+    );
+    let values = json!([{ "name": "by", "value": "msg.sender" }, { "name": "n", "value": "low" }]);
+    let event = json!({ "name": "Shut", "parameters": values });
+    fsm.events.push(serde_json::from_value(event).unwrap());
+    let source = door_code(&format!(
+        "event Shut(uint n, address by); function close(uint _high, uint least) public {{
+             require(least < _high); {CLOSE} emit Shut(least, msg.sender); }}"
+    ));
+    assert_sound("reordered", &verify(&fsm, &source, &quick()));
+}
+
+#[test]
 fn what_cannot_be_evaluated_is_said_and_is_no_violation() {
     let fsm = door(json!({ "guard": "oracle.isSunny()" }), json!({ "callers": ["janitor"] }));
     let source = door_code(&format!("function close() public {{ {CLOSE} }}"));

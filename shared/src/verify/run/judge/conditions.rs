@@ -10,6 +10,7 @@ use super::{Finding, Hearing, Moment};
 use crate::evm::{Chain, DynSolValue, U256};
 use crate::fsm::code::words;
 use crate::fsm::{Element, Function};
+use crate::verify::matching::plain;
 use crate::verify::{Step, ViolationKind};
 
 /// A typed expression of the machine.
@@ -42,11 +43,12 @@ impl<'a> Hearing<'a> {
     pub(super) fn scope(&self, chain: &'a Chain, items: &[(usize, Key)]) -> Scope<'a> {
         let (judge, input) = (self.judge, self.call.input);
         let declared = judge.declared[self.function].map(|at| &judge.fsm.functions[at].parameters);
-        let declared =
-            declared.filter(|it| it.len() == input.arguments.len()).into_iter().flatten();
+        let declared: Vec<_> = declared.into_iter().flatten().map(|it| it.name.as_str()).collect();
         let own = judge.program.functions[self.function].signature.inputs.iter();
-        let arguments = || input.arguments.iter().cloned().map(Value::Plain);
-        let declared = declared.map(|it| it.name.as_str()).zip(arguments());
+        let own: Vec<_> = own.map(|it| it.name.as_str()).collect();
+        let places = places_among(&declared, &own);
+        let names = declared.into_iter().zip(places).chain(own.into_iter().zip(0..));
+        let argument = |at: usize| input.arguments.get(at).cloned().map(Value::Plain);
         let mut scope = Scope {
             names: &judge.names,
             program: &judge.program,
@@ -54,7 +56,7 @@ impl<'a> Hearing<'a> {
             deployment: self.call.deployment,
             sender: input.from,
             value: input.value,
-            locals: declared.chain(own.map(|it| it.name.as_str()).zip(arguments())).collect(),
+            locals: names.filter_map(|(name, at)| Some((name, argument(at)?))).collect(),
             is_deploying: false,
         };
         for (machine, key) in items {
@@ -207,11 +209,14 @@ impl<'a> Hearing<'a> {
             let (mut indexed, mut body) = (decoded.indexed.into_iter(), decoded.body.into_iter());
             let values =
                 event.inputs.iter().map(|it| if it.indexed { indexed.next() } else { body.next() });
-            let claims = declared.map(|at| &judge.event_values[at]);
-            let claims = claims.filter(|it| it.len() == event.inputs.len()).into_iter().flatten();
-            let wrong = claims.zip(values).find_map(|(claim, emitted)| {
+            let values: Vec<_> = values.collect();
+            let names = declared.iter().flat_map(|at| &judge.fsm.events[*at].parameters);
+            let names: Vec<_> = names.map(|it| it.name.as_str()).collect();
+            let own: Vec<_> = event.inputs.iter().map(|it| it.name.as_str()).collect();
+            let claims = declared.iter().flat_map(|at| &judge.event_values[*at]);
+            let wrong = claims.zip(places_among(&names, &own)).find_map(|(claim, at)| {
                 let claim = claim.as_ref()?;
-                self.is_wrong(claim, &emitted?, scopes).then_some(claim)
+                self.is_wrong(claim, values[at].as_ref()?, scopes).then_some(claim)
             })?;
             fault = format!("emits `{name}` with another value than `{}`", wrong.text);
         }
@@ -232,6 +237,20 @@ impl<'a> Hearing<'a> {
         };
         scopes.iter().rev().all(|scope| self.test(claim, scope, differs) == Some(true))
     }
+}
+
+/// Where each of the machine's parameters is among as many in the code: by name, the rest in order.
+fn places_among(declared: &[&str], own: &[&str]) -> Vec<usize> {
+    if declared.len() != own.len() {
+        return Vec::new();
+    }
+    let find = |name: &str| {
+        let exact = own.iter().position(|it| *it == name);
+        exact.or_else(|| own.iter().position(|it| plain(it) == plain(name)))
+    };
+    let named: Vec<_> = declared.iter().map(|it| find(it).filter(|_| !it.is_empty())).collect();
+    let mut rest = (0..own.len()).filter(|at| !named.contains(&Some(*at)));
+    named.iter().filter_map(|at| at.or_else(|| rest.next())).collect()
 }
 
 /// Whether an expression names a local of the body, or a parameter that the body changes.
