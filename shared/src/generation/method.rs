@@ -6,6 +6,7 @@ use super::{
 use crate::wire::{AnalysisRequest, ChatRequest, Failure, Message};
 
 #[derive(Clone, Debug, PartialEq)]
+#[allow(clippy::large_enum_variant, reason = "one exists at a time")]
 pub enum Next {
     /// Answer with [`Generation::record_reply`].
     Ask(Question),

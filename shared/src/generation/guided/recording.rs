@@ -124,7 +124,7 @@ impl Generation {
             .filter(|it| it.source == step.source && before.rounds < MAX_ROUNDS)?;
         // Slither's findings on a contract with holes are mostly about those holes.
         let is_mendable =
-            before.rounds < MAX_MENDING_ROUNDS && !(analysis.compiles && !before.holes.is_empty());
+            before.rounds < MAX_MENDING_ROUNDS && (!analysis.compiles || before.holes.is_empty());
         let mended = is_mendable
             .then(|| {
                 let mend = |tried: &Fsm| {

@@ -78,8 +78,10 @@ pub struct Storage {
     pub starts_empty: bool,
     pub writes: Vec<Write>,
     /// The arbitrary values that were read after so many writes, each with its keys.
-    guesses: HashMap<(usize, Path, Sort), Vec<(Vec<Term>, Term)>>,
+    guesses: HashMap<(usize, Path, Sort), Guesses>,
 }
+
+type Guesses = Vec<(Vec<Term>, Term)>;
 
 impl Storage {
     pub fn empty() -> Self {
