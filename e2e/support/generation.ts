@@ -57,13 +57,14 @@ export class Generating {
     return this.page.locator(".stage").getByText(name, { exact: true });
   }
 
-  async open(options: { method?: string; feedback?: number; approve?: boolean } = {}): Promise<void> {
+  async open(options: { method?: string; feedback?: number; approve?: boolean; verify?: boolean } = {}): Promise<void> {
     await this.page.goto("./");
     await this.page.getByText("Options").click();
     const { method = "fsm-scg", feedback, approve = false } = options;
     await this.page.getByRole("switch", { name: /approve the machine/ }).setChecked(approve);
     if (feedback !== undefined) await this.page.getByLabel("Feedback rounds").selectOption(`${feedback}`);
     await this.page.getByLabel("Method").selectOption(method);
+    if (options.verify) await this.page.getByRole("switch", { name: /repair violations/ }).check();
     await this.page.getByText("Options").click();
   }
 

@@ -57,6 +57,16 @@ test("a serious finding is a fault until a person accepts it", async () => {
   }
 });
 
+test("a violation is a fault until it is repaired", async () => {
+  const flags = ["--fsm", file("escrow.json", machine), "--fix-violations"];
+  model.reply(...[escrow.unguarded, escrow.unguarded, escrow.clean].map(fenced));
+  const unrepaired = await generate(...flags, "--feedback", "0");
+  expect(unrepaired).toMatchObject({ status: 1, stderr: expect.stringContaining("deployer calls refund()") });
+  const { status, stdout, stderr } = await generate(...flags);
+  expect({ status, stdout }).toEqual({ status: 0, stdout: escrow.clean });
+  expect(stderr).toMatch(/Breaks the machine[^]*Violation repair[^]*Obeys the machine/);
+});
+
 test("a failure keeps the steps before it, and the record holds no key", async () => {
   model.reply(machine, fenced(escrow.reentrant));
   model.failAfter("contract", `The key ${KEY} is out of credit`);

@@ -89,6 +89,24 @@ test("a repair that removes a state guard loses, though Slither is quiet", async
   expect(model.requests[3].prompt).toMatch(/was rejected[^]*stage == Stage.Funded/);
 });
 
+test("a violation is found in the page and repaired", async ({ page, model }) => {
+  const app = new Generating(page);
+  model.reply(machine, fenced(escrow.unguarded), fenced(escrow.clean));
+  await app.open({ verify: true });
+  await app.generate();
+  await expect(app.result).toContainText(/revision 2.*Obeys the machine/);
+  const steps = [
+    /Draft the machine/,
+    /Write the contract.*Breaks the machine.*refund succeeds in Open/,
+    /Violation repair.*Obeys the machine/,
+  ];
+  await expect(app.steps).toHaveText(steps);
+  expect(model.requests[2].prompt).toMatch(/succeeds in `Open`.*deployer calls refund\(\)/);
+  await page.reload();
+  await expect(app.steps).toHaveText(steps);
+  expect(model.requests).toHaveLength(3);
+});
+
 test("a state guard that Slither flags stays in place", async ({ page, model }) => {
   const app = new Generating(page);
   // Once the state depends on the time, Slither takes every comparison of it for a risky one.

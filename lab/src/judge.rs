@@ -7,9 +7,10 @@ use futures::future::try_join_all;
 use serde_json::json;
 use server::analysis::{Analyzer, MAX_SOURCE_BYTES};
 use server::cli::progress::Meter;
-use server::host::{Unanswered, advance};
+use server::host::{self, Unanswered, advance};
 use server::tools::Tools;
-use shared::generation::{ContractStep, Generation, Next, Revision, Settings, Step};
+use shared::generation::{ContractStep, Generation, Next, Revision, Settings, Step, Verification};
+use shared::session::Inputs;
 use shared::wire::{
     Analysis, AnalysisRequest, ChatRequest, CompilerMessage, Failure, FailureKind, Reply,
 };
@@ -82,13 +83,18 @@ impl Judge {
             analysis.contracts.iter_mut().for_each(|contract| contract.artifacts = None);
             Ok(analysis)
         };
-        while advance(generation, &ask, &analyze).await {}
+        let verify = async |inputs: Inputs| self.verify(inputs).await;
+        while advance(generation, &ask, &analyze, &verify).await {}
         let prompt_too_long = match generation.next() {
             // The method wrote that prompt, so this is its own doing.
             Next::Failed(failure) if failure.kind == FailureKind::PromptTooLong => true,
             Next::Failed(failure) => return Err(failure),
             _ => false,
         };
+        if let Some(inputs) = generation.unverified_result() {
+            let verification = self.verify(inputs.clone()).await;
+            generation.record_verification(&inputs, &verification);
+        }
         let builds = self.builds(generation).await?;
         let floor: Vec<_> = builds.iter().map(Build::floor).collect();
         let tested = groups.iter().map(async |group| {
@@ -131,6 +137,12 @@ impl Judge {
         };
         // Where Slither failed, the next run tries again.
         self.cache.get_or(key, analyze, |analysis| analysis.vrs().is_some()).await
+    }
+
+    async fn verify(&self, inputs: Inputs) -> Verification {
+        let key = json!(["verification", inputs]);
+        let verify = async || host::verify(&self.analyzer, inputs).await;
+        self.cache.get_or(key, verify, |_| true).await.unwrap_or_else(host::not_verified)
     }
 
     async fn test(&self, group: &Group, builds: &[Build]) -> Result<GroupRun, Failure> {

@@ -87,7 +87,10 @@ impl Judged {
             None => (Standing::Fail, "No contract was written".into(), Vec::new()),
         };
         let machine = generation.machine().map(|machine| &machine.text);
-        let design = machine.or(generation.sketch().map(|sketch| &sketch.text));
+        let drafted = machine.or(generation.sketch().map(|sketch| &sketch.text));
+        // `score` must hold a printed contract to the machine that it was verified against here.
+        let printed = best.and_then(|best| best.record.printing.as_ref());
+        let design = printed.map(|it| shared::fsm::write(&it.fsm)).or_else(|| drafted.cloned());
         let exchanges = || generation.steps.iter().filter_map(Step::exchange);
         let tokens = |of: fn(Usage) -> u64| exchanges().map(|it| it.reply.usage.map(of)).sum();
         let cost = Cost {
@@ -106,7 +109,7 @@ impl Judged {
             headline,
             checks,
             source: best.map(|best| best.record.source.clone()).unwrap_or_default(),
-            design: design.cloned().unwrap_or_default(),
+            design: design.unwrap_or_default(),
             diagram: generation.final_fsm().map(to_svg),
             findings,
             library_findings,

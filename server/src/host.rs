@@ -1,12 +1,13 @@
 //! Performs the requests of a generation outside the browser.
 
 use futures::StreamExt;
-use shared::generation::{Generation, Next};
+use shared::generation::{Generation, Next, Verification};
+use shared::session::{Inputs, Session};
 use shared::wire::{
     Analysis, AnalysisRequest, ChatEvent, ChatRequest, Failure, FailureKind, Progress, Reply,
 };
 
-use crate::analysis::Analyzer;
+use crate::analysis::{Analyzer, Project};
 use crate::model::Models;
 
 pub struct Host {
@@ -29,7 +30,10 @@ impl Host {
         progress: &(dyn Fn(Progress) + Sync),
     ) -> bool {
         let ask = async |chat| ask(&self.models, chat, progress).await;
-        advance(generation, ask, async |request| self.analyzer.analyze(request).await).await
+        let analyze = async |request| self.analyzer.analyze(request).await;
+        let verify =
+            async |inputs| verify(&self.analyzer, inputs).await.unwrap_or_else(not_verified);
+        advance(generation, ask, analyze, verify).await
     }
 }
 
@@ -38,6 +42,7 @@ pub async fn advance(
     generation: &mut Generation,
     ask: impl AsyncFnOnce(ChatRequest) -> Result<Reply, Unanswered>,
     analyze: impl AsyncFnOnce(AnalysisRequest) -> Result<Analysis, Failure>,
+    verify: impl AsyncFnOnce(Inputs) -> Verification,
 ) -> bool {
     match generation.next() {
         Next::Ask(question) => match ask(question.chat.clone()).await {
@@ -50,9 +55,28 @@ pub async fn advance(
             Ok(analysis) => generation.record_analysis(&request.source, &analysis),
             Err(failure) => generation.record_failure(None, failure, String::new()),
         },
+        Next::Verify(inputs) => {
+            let verification = verify(Inputs::clone(&inputs)).await;
+            generation.record_verification(&inputs, &verification);
+        }
         Next::AwaitApproval | Next::Failed(_) | Next::Done => return false,
     }
     true
+}
+
+/// It fails only where a tool did, so that another try may go better.
+pub async fn verify(analyzer: &Analyzer, inputs: Inputs) -> Result<Verification, Failure> {
+    let analysis = analyzer.compile(&Project::of_source(&inputs.source)).await?;
+    let search = move || Session::open(inputs, analysis)?.search(Vec::new(), &|_| {});
+    let searched = tokio::task::spawn_blocking(search).await;
+    searched
+        .map(Verification::of)
+        .map_err(|_| Failure::new(FailureKind::Tool, "The search broke off."))
+}
+
+/// A verification that cannot run does not fail its generation.
+pub fn not_verified(failure: Failure) -> Verification {
+    Verification::NotVerified { reason: failure.message }
 }
 
 pub async fn ask(

@@ -203,7 +203,8 @@ fn run_report(runner: Runner) -> Option<impl IntoView> {
         }
     });
     let is_unanalysed = revision.contract.is_some() && revision.findings().is_none();
-    let recheck = (is_unanalysed && run.can_analyse_again(step)).then(|| {
+    let is_unverified = revision.record.verification.is_some() && revision.record.obeys().is_none();
+    let recheck = ((is_unanalysed || is_unverified) && run.can_analyse_again(step)).then(|| {
         view! { <Button class="small" disabled=busy on_press=move || runner.analyse_again(step)>"Analyse again"</Button> }
     });
     verdict_report(&run, step, stale, recheck.into_any(), renew.into_any())

@@ -15,6 +15,7 @@ pub struct Options {
     pub feedback: RwSignal<u8>,
     pub approve: RwSignal<bool>,
     pub own_kind: RwSignal<bool>,
+    pub fix_violations: RwSignal<bool>,
     pub model_id: RwSignal<String>,
     /// Absent until the server has answered.
     pub status: RwSignal<Option<Result<Status, Failure>>>,
@@ -28,6 +29,7 @@ impl Options {
             feedback: remembered("feedback", Settings::default().feedback),
             approve: remembered("approve", true),
             own_kind: remembered("own-kind", true),
+            fix_violations: remembered("fix-violations", false),
             model_id: remembered("model", String::new()),
             status: RwSignal::default(),
             picking_model: RwSignal::default(),
@@ -59,6 +61,7 @@ impl Options {
             feedback: self.feedback.get(),
             approve: self.approve.get(),
             other_kinds_only: !self.own_kind.get(),
+            fix_violations: self.fix_violations.get(),
             model: self.model().map(|model| model.id),
             ..Settings::default()
         })
@@ -67,7 +70,7 @@ impl Options {
 
 #[component]
 pub fn OptionsForm() -> impl IntoView {
-    let Options { method, feedback, approve, own_kind, .. } = expect_context();
+    let Options { method, feedback, approve, own_kind, fix_violations, .. } = expect_context();
     let summary = move || match method.get() {
         chosen if !chosen.uses_machine() => chosen.to_string(),
         chosen => format!("{chosen}, {}", count_of(feedback.get().into(), "feedback round")),
@@ -94,6 +97,12 @@ pub fn OptionsForm() -> impl IntoView {
                     <input type="checkbox" role="switch" bind:checked=own_kind disabled=move || method.get() != Method::Guided />
                     "Show the model examples of the same kind"
                 </label>
+                <Show when=move || method.get() == Method::FsmScg>
+                    <label class="check">
+                        <input type="checkbox" role="switch" bind:checked=fix_violations />
+                        "Verify the contract and repair violations"
+                    </label>
+                </Show>
             </div>
         </details>
     }

@@ -123,13 +123,18 @@ fn StepRow(entry: Entry, opened: RwSignal<Option<usize>>) -> impl IntoView {
 #[component]
 fn LiveRow(runner: Runner) -> impl IntoView {
     let live = runner.live;
+    let title = move || match (live.purpose.get(), &*runner.next.read()) {
+        (Some(purpose), _) => purpose.title(),
+        (None, Some(Next::Verify(_))) => Generation::VERIFICATION_TITLE,
+        (None, _) => Generation::ANALYSIS_TITLE,
+    };
     view! {
         <li class="step info">
             <span class="step-mark toned spin"><Icon glyph=icons::LOADER_CIRCLE /></span>
             <div class="step-body">
                 <div class="row">
                     <strong class="grow" role="status">
-                        {move || live.purpose.get().map_or(Generation::ANALYSIS_TITLE, |purpose| purpose.title())}
+                        {title}
                     </strong>
                     <Button class="small" glyph=icons::SQUARE on_press=move || runner.stop()>"Stop"</Button>
                 </div>
@@ -168,7 +173,7 @@ fn ending(runner: Runner) -> Option<AnyView> {
     };
     Some(match runner.next.get()? {
         Next::Failed(failure) if failure.kind != FailureKind::Stopped => resume("Retry this step"),
-        Next::Failed(_) | Next::Ask(_) | Next::Analyze(_) => resume("Resume"),
+        Next::Failed(_) | Next::Ask(_) | Next::Analyze(_) | Next::Verify(_) => resume("Resume"),
         Next::AwaitApproval => view! { <div class="narrow-only"><super::banners::Approval runner /></div> <p class="hint wide-only">"Waiting for you to approve the machine."</p> }.into_any(),
         Next::Done => result(runner)?,
     })

@@ -68,6 +68,10 @@ pub struct Arguments {
     #[arg(value_parser = value_parser!(u8).range(..=i64::from(MAX_FEEDBACK)))]
     feedback: Vec<u8>,
 
+    /// Have `fsm-scg` verify each revision and repair violations, as `guided` does
+    #[arg(long)]
+    fix_violations: bool,
+
     /// Added to every requirement in place of the task set's own: a file, or the words themselves
     #[arg(long, value_name = "FILE|TEXT")]
     conventions: Option<String>,
@@ -120,8 +124,9 @@ enum Answer {
 pub async fn run(arguments: Arguments, names: Vec<String>) -> anyhow::Result<Outcome> {
     let Arguments { method, rules, feedback, no_schema, out, cache, samples, .. } = &arguments;
     let mut tasks = load_tasks(&arguments)?;
-    let other_kinds_only = arguments.other_kinds_only;
-    let common = Settings { schema: !no_schema, other_kinds_only, ..Settings::default() };
+    let Arguments { other_kinds_only, fix_violations, .. } = arguments;
+    let common =
+        Settings { schema: !no_schema, other_kinds_only, fix_violations, ..Settings::default() };
     let settings = plan::settings(method, rules, feedback, &common);
     Run::check_folder(out, arguments.task_set.as_deref())?;
     let replies = cache.replies()?;
@@ -135,8 +140,13 @@ pub async fn run(arguments: Arguments, names: Vec<String>) -> anyhow::Result<Out
     let arms =
         models.iter().flat_map(|(_, it)| settings.iter().map(|one| plan::arm(&it.name, one)));
     let arms: Vec<_> = arms.map(|arm| (arm, tasks.len() * samples)).collect();
-    let setup =
-        Setup { seed: arguments.seed, samples: *samples, schema: !no_schema, other_kinds_only };
+    let setup = Setup {
+        seed: arguments.seed,
+        samples: *samples,
+        schema: !no_schema,
+        other_kinds_only,
+        fix_violations,
+    };
     let report = Report::new(arguments.task_set.as_deref(), &tasks, arms, Some(setup));
     let progress = Progress::new(report.planned());
     let mut run = Run::new(report, Some(out.clone()));

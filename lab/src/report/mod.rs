@@ -38,6 +38,7 @@ pub struct Setup {
     pub samples: usize,
     pub schema: bool,
     pub other_kinds_only: bool,
+    pub fix_violations: bool,
 }
 
 impl Report {
@@ -157,6 +158,9 @@ impl Report {
         }
         if self.setup.is_some_and(|setup| setup.other_kinds_only) {
             settings.push("Examples: none of a task's own kind".into());
+        }
+        if self.setup.is_some_and(|setup| setup.fix_violations) {
+            settings.push("Violations: also repaired by fsm-scg".into());
         }
         settings
     }

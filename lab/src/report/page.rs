@@ -14,8 +14,8 @@ const TEMPLATES: [(&str, &str); 4] = [
     ("report.css", include_str!("../../templates/report.css")),
 ];
 /// The scores that `charts.html` may draw.
-const CHARTED: [&str; 8] =
-    ["cpr", "complete", "tests_passed", "groups_passed", "pass@1", "vrs", "zrcp", "hrcp"];
+const CHARTED: [&str; 9] =
+    ["cpr", "complete", "obeys", "tests_passed", "groups_passed", "pass@1", "vrs", "zrcp", "hrcp"];
 
 impl Report {
     pub(super) fn page(&self, summaries: &[Object]) -> anyhow::Result<String> {

@@ -31,6 +31,8 @@ impl Report {
                         "compiles": outcome.compiles,
                         "complete": outcome.complete,
                         "fsm_passes": outcome.fsm_passes,
+                        "obeys": outcome.obeys,
+                        "not_verified": outcome.not_verified,
                         "findings": outcome.risk.map(|_| judged.findings.len()),
                         "vrs": outcome.vrs(),
                         "tests_passed": judged.tests().0,

@@ -19,6 +19,15 @@ const CONTRACTS: Layout = (
         ("vrs", "VRS"),
     ],
 );
+const OBEDIENCE: Layout = (
+    "Contracts that compile and have an FSM",
+    &[
+        ("verified", "Verified"),
+        ("obeys", "Obey it, of those"),
+        ("partly_tested", "Obey, partly tested"),
+        ("not_verified", "Not verified"),
+    ],
+);
 const TESTS: Layout = (
     "Correctness",
     &[
@@ -107,6 +116,7 @@ pub fn tables(summaries: &[Object]) -> Vec<Table> {
     let fixed = |(title, columns): Layout| (title, columns.to_vec());
     let layouts: [(_, Vec<_>); _] = [
         fixed(CONTRACTS),
+        fixed(OBEDIENCE),
         fixed(TESTS),
         pass_at_k(("Contracts that pass all their tests", "pass@")),
         pass_at_k(("Test groups that pass", "group_pass@")),

@@ -101,6 +101,26 @@ async fn methods_are_compared_and_share_their_replies() {
 }
 
 #[tokio::test]
+async fn violations_are_always_scored_and_repaired_on_request() {
+    let model = Model::start(|request| {
+        Answer::Says(match request.get("response_format") {
+            Some(_) => machine(),
+            None if mentions(request, "shortest calls") => DOOR.into(),
+            None => DOOR.replace("require(!isOpen);", "").replace("= true", "= !isOpen"),
+        })
+    });
+    let (folder, model) = (untested_tasks(&["red"]), model.await);
+    folder.run(&model.eval("--method fsm-scg")).await.with_status(0);
+    assert_has(&folder.summary()[0], json!({ "obeys": 0, "verified": 1, "calls": 2 }));
+
+    folder.run(&model.eval("--method fsm,fsm-scg --fix-violations")).await.with_status(0);
+    assert_has(&folder.summary()[0], json!({ "obeys": 0, "calls": 2 }));
+    assert_has(&folder.summary()[1], json!({ "obeys": 1, "calls": 3, "fix_violations": true }));
+    // The option changed no earlier question, so their replies came from the cache.
+    assert_none_repeated(&model.requests(), 3);
+}
+
+#[tokio::test]
 async fn a_stopped_or_killed_run_resumes_with_nothing_lost_or_repeated() {
     let mut count = 0;
     let model = Model::start(move |request| {

@@ -84,6 +84,39 @@ async fn rows_are_judged_as_given_and_the_rules_are_stated() {
 }
 
 #[tokio::test]
+async fn the_share_that_obeys_leaves_out_what_was_not_verified() {
+    let (machine, escrow) =
+        (include_str!("../../../cases/escrow.json"), include_str!("../../../cases/escrow.sol"));
+    let sources = [
+        escrow.into(),
+        escrow.replace("msg.sender == seller,", "msg.sender == seller && price == 0,"),
+        include_str!("../../../cases/escrow-missing-guard.sol").into(),
+        escrow.replace("price_ > 0", "price_ > 0 && price_ == 0"),
+        "contract Escrow {".into(),
+    ];
+    let rows = sources.map(|code| json!({ "method": "fsm", "code": code, "FSM": machine }));
+    let folder = Folder::new();
+    folder.write_rows(
+        "samples.jsonl",
+        rows.into_iter().chain([json!({ "method": "direct", "code": escrow })]),
+    );
+    let run = folder.run("score samples.jsonl --cache cache --out out").await.with_status(0);
+
+    let summary = folder.summary();
+    assert_has(
+        &summary[0],
+        json!({ "obeys": 2.0 / 3.0, "verified": 3, "partly_tested": 1, "not_verified": 1 }),
+    );
+    assert_has(&summary[1], json!({ "obeys": null, "verified": 0, "not_verified": 0 }));
+    assert!(run.stdout.contains("66.7% (21-94)"), "{}", run.stdout);
+    assert!(folder.read("out/summary.csv").contains("obeys_low,obeys_high"));
+    let page = folder.read("out/report.html");
+    for shown in ["Obeys its FSM", "Breaks the machine: 1 violation", "deployment succeeded"] {
+        assert!(page.contains(shown), "{shown}");
+    }
+}
+
+#[tokio::test]
 async fn samples_that_cannot_be_scored_are_refused_with_their_line() {
     let folder = Folder::new();
     folder.write_rows("tasks.jsonl", [door_task(0)]);

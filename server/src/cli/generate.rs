@@ -47,6 +47,10 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = Settings::default().feedback)]
     feedback: u8,
 
+    /// Have `fsm-scg` verify the contract and make up to N repairs of violations
+    #[arg(long)]
+    fix_violations: bool,
+
     /// Accept a finding: it stays in the report, but is not fed back and is no fault
     #[arg(long, value_name = "DETECTOR[@SUBJECT]=REASON")]
     accept: Vec<Acceptance>,
@@ -97,6 +101,11 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
 }
 
 fn start(arguments: &Arguments) -> anyhow::Result<Generation> {
+    anyhow::ensure!(
+        !arguments.fix_violations || matches!(arguments.method, Method::FsmScg | Method::Guided),
+        "--fix-violations needs --method fsm-scg, since `{}` repairs no code",
+        arguments.method
+    );
     let requirement = input::words_or_file(arguments.requirement.as_deref().unwrap_or_default())?;
     let machine = arguments.fsm.as_deref().map(read_machine).transpose()?;
     let example = arguments.closest_example.then(|| closest_example(&requirement)).transpose()?;
@@ -108,6 +117,7 @@ fn start(arguments: &Arguments) -> anyhow::Result<Generation> {
         seed: arguments.seed,
         schema: !arguments.no_schema,
         other_kinds_only: arguments.other_kinds_only,
+        fix_violations: arguments.fix_violations,
         ..Settings::default()
     };
     let mut generation = Generation::start(&requirement, machine.as_deref(), settings)?;
@@ -138,7 +148,7 @@ async fn drive(host: &Host, generation: &mut Generation) -> Result<(), Failure> 
         if let Next::Failed(failure) = next {
             return Err(failure);
         }
-        if !matches!(next, Next::Analyze(_)) {
+        if !matches!(next, Next::Analyze(_) | Next::Verify(_)) {
             generation.timeline().into_iter().skip(told).for_each(|entry| tell(entry, generation));
             told = generation.steps.len();
         }

@@ -177,8 +177,7 @@ fn print(
 }
 
 fn numbered(sequence: &Sequence) -> String {
-    let steps = sequence.steps.iter().map(ToString::to_string);
-    let lines = [sequence.deployment.to_string()].into_iter().chain(steps).zip(1..);
+    let lines = sequence.lines().zip(1..);
     lines.map(|(line, number)| format!("{number}. {line}")).collect::<Vec<_>>().join("\n")
 }
 

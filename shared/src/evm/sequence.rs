@@ -97,6 +97,13 @@ impl Target {
     }
 }
 
+impl Sequence {
+    /// The deployment and each step, in words.
+    pub fn lines(&self) -> impl Iterator<Item = String> {
+        [self.deployment.to_string()].into_iter().chain(self.steps.iter().map(Step::to_string))
+    }
+}
+
 impl Call {
     pub fn new(from: &str, function: &str, arguments: &[&str]) -> Self {
         let arguments = arguments.iter().map(|&argument| argument.into()).collect();

@@ -3,6 +3,7 @@
 use super::{
     Blank, ContractStep, Generation, MachineStep, Method, Patch, Purpose, Revision, Step, prompts,
 };
+use crate::session::Inputs;
 use crate::wire::{AnalysisRequest, ChatRequest, Failure, Message};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -12,6 +13,8 @@ pub enum Next {
     Ask(Question),
     /// Answer with [`Generation::record_analysis`].
     Analyze(AnalysisRequest),
+    /// Search with the default settings, and answer with [`Generation::record_verification`].
+    Verify(Box<Inputs>),
     /// Answer with [`Generation::approve`].
     AwaitApproval,
     /// Nothing happens until [`Generation::retry`].
@@ -44,11 +47,12 @@ impl Question {
 struct Budget {
     compile: u8,
     security: u8,
+    violations: u8,
 }
 
 impl Budget {
     fn of(rounds: u8) -> Self {
-        Self { compile: rounds, security: rounds }
+        Self { compile: rounds, security: rounds, violations: rounds }
     }
 }
 
@@ -62,6 +66,9 @@ impl Generation {
         if let Some(waiting) = self.unanalysed() {
             let source = waiting.source.clone();
             return Next::Analyze(AnalysisRequest { source, ..AnalysisRequest::default() });
+        }
+        if let Some(inputs) = self.unverified() {
+            return Next::Verify(Box::new(inputs));
         }
         match self.contracts().next_back() {
             Some(_) if self.is_guided() => self.next_guided(false).map_or(Next::Done, Next::Ask),
@@ -134,6 +141,8 @@ impl Generation {
             (Purpose::FillGaps, prompts::completeness_feedback(self, best, &revisions))
         } else if budget.security > 0 && best.open_findings(&self.accepted).next().is_some() {
             (Purpose::FixFindings, prompts::security_feedback(self, best, &revisions))
+        } else if budget.violations > 0 && self.verifies() && !best.record.breaches().is_empty() {
+            (Purpose::FixViolations, prompts::violation_feedback(self, best, &revisions))
         } else {
             return None;
         };
@@ -153,6 +162,9 @@ impl Generation {
                 }
                 (_, Some(Purpose::FixFindings)) => {
                     budget.security = budget.security.saturating_sub(1);
+                }
+                (_, Some(Purpose::FixViolations)) => {
+                    budget.violations = budget.violations.saturating_sub(1);
                 }
                 _ => {}
             }

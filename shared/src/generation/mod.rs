@@ -17,6 +17,7 @@ mod settings;
 mod source;
 mod step;
 mod verdict;
+mod verification;
 
 pub use acceptance::{Acceptance, accepted_for, is_fault};
 pub use change::{change_request, changed_machine, recovered_machine, recovery_request};
@@ -33,3 +34,4 @@ pub use settings::*;
 pub use source::{source_as_given, source_in_reply};
 pub use step::*;
 pub use verdict::{Check, Standing, Verdict};
+pub use verification::{Breach, Verification};

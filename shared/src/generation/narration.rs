@@ -36,6 +36,7 @@ impl Purpose {
             Self::FillGaps => "Completeness repair",
             Self::FixFlaws => "Logic repair",
             Self::FixFindings => "Security repair",
+            Self::FixViolations => "Violation repair",
         }
     }
 }
@@ -114,12 +115,15 @@ impl Generation {
 
     fn contract_outcome(&self, revision: Option<&Revision>) -> Check {
         let checks = revision.map(|revision| code_checks(revision, &self.accepted));
-        match worst(&checks.unwrap_or_default()) {
+        let code = match worst(&checks.unwrap_or_default()) {
             check if check.standing == Standing::Pass => {
                 Check::new(Standing::Pass, "Compiles, with no findings")
             }
             check => check,
-        }
+        };
+        let Some(run) = revision.and_then(|it| self.verification_check(it)) else { return code };
+        let summary = format!("{}. {}", code.summary, run.summary);
+        Check { standing: code.standing.max(run.standing), summary, ..code }.with(run.details)
     }
 }
 

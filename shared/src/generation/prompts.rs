@@ -5,7 +5,7 @@
 
 use serde_json::Value;
 
-use super::{ContractStep, Exchange, Generation, MachineStep, Method, Revision};
+use super::{Breach, ContractStep, Exchange, Generation, MachineStep, Method, Revision};
 use crate::check::Rules;
 use crate::fsm::{self, Fsm};
 use crate::text::LineIndex;
@@ -131,6 +131,21 @@ pub fn security_feedback(
     });
     let feedback = feedback(template!("security-feedback"), findings);
     repair(generation, revision.record, with_rejections(feedback, revision, all))
+}
+
+pub fn violation_feedback(
+    generation: &Generation,
+    revision: &Revision,
+    all: &[Revision],
+) -> Vec<Message> {
+    let violations = revision.record.breaches().iter().map(violation);
+    let feedback = feedback(template!("violation-feedback"), violations);
+    repair(generation, revision.record, with_rejections(feedback, revision, all))
+}
+
+pub fn violation(breach: &Breach) -> String {
+    let values = [("message", &*breach.message), ("calls", &breach.calls.join("; "))];
+    fill(template!("violation"), &values)
 }
 
 fn with_rejections(feedback: String, revision: &Revision, all: &[Revision]) -> String {

@@ -152,7 +152,7 @@ impl Generation {
         if self.can_analyse_again(step)
             && let Some(Step::Contract(contract)) = self.steps.get_mut(step)
         {
-            contract.analysis = None;
+            (contract.analysis, contract.verification) = (None, None);
             self.retry();
         }
     }
@@ -168,7 +168,7 @@ impl Generation {
             && contract.is_edit()
             && only_failures_follow
         {
-            (contract.source, contract.analysis) = (source, None);
+            **contract = ContractStep::written(None, contract.parent, source);
             self.steps.truncate(step + 1);
             return step;
         }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Acceptance, ContractStep, Generation, Purpose, accepted_for, completeness};
+use super::{Acceptance, ContractStep, Generation, accepted_for, completeness};
 use crate::solidity::{missing_since_draft, regressions};
 use crate::wire::{Analysis, Contract, Finding, Level};
 
@@ -23,8 +23,8 @@ pub struct Revision<'a> {
     pub doubts: Vec<String>,
     /// The sources that it descends from, up to the first that compiled.
     drafts: Vec<&'a str>,
-    /// The contract that a repair of this revision must not fall behind.
-    baseline: Option<&'a Contract>,
+    /// The contract that a repair of this revision must not fall behind, and its step.
+    baseline: Option<(&'a Contract, &'a ContractStep)>,
 }
 
 impl Generation {
@@ -39,7 +39,7 @@ impl Generation {
             // A person may remove what they like; only the model's repairs are held to a baseline.
             // Nor is a function that is written anew because it could not work as it was.
             let is_anew = record.printing.is_some()
-                && record.exchange.as_ref().is_some_and(|it| it.purpose != Purpose::FixFindings);
+                && record.exchange.as_ref().is_some_and(|it| !it.purpose.refines());
             let parent = record.parent.filter(|_| !record.is_edit() && !is_anew);
             let parent = revisions.iter().find(|earlier| Some(earlier.step) == parent);
             let inherited = parent.and_then(|parent| parent.baseline);
@@ -57,7 +57,12 @@ impl Generation {
                 doubts = flaws.chain(&printing.losses).cloned().collect();
                 gaps = gaps.map(|gaps| completeness::with_holes(gaps, &printing.holes));
             }
-            let lost = inherited.zip(contract).map(|(before, after)| regressions(before, after));
+            let lost = inherited.zip(contract).map(|((before, step), after)| {
+                match step.breaches().is_empty() {
+                    true => regressions(before, after),
+                    false => regressions(&step.without_faults_mended_by(record, before), after),
+                }
+            });
             let lost = lost.unwrap_or_default();
             revisions.push(Revision {
                 step,
@@ -65,7 +70,7 @@ impl Generation {
                 record,
                 contract,
                 gaps: gaps.unwrap_or_default(),
-                baseline: contract.filter(|_| lost.is_empty()).or(inherited),
+                baseline: contract.filter(|_| lost.is_empty()).zip(Some(record)).or(inherited),
                 regressions: lost,
                 doubts,
                 drafts,
@@ -89,10 +94,15 @@ fn doubts(drafts: &[&str], source: &str) -> Vec<String> {
 }
 
 impl<'a> Revision<'a> {
-    /// The result of a run. A person's edit replaces all that came before it.
-    pub fn best(revisions: &[Self]) -> Option<&Self> {
+    /// Those that can be the result. A person's edit replaces all that came before it.
+    pub(super) fn candidates(revisions: &[Self]) -> &[Self] {
         let edit = revisions.iter().rposition(|revision| revision.record.is_edit());
-        let candidates = &revisions[edit.unwrap_or(0)..];
+        &revisions[edit.unwrap_or(0)..]
+    }
+
+    /// The result of a run.
+    pub fn best(revisions: &[Self]) -> Option<&Self> {
+        let candidates = Self::candidates(revisions);
         let deployable = candidates.iter().filter(|revision| revision.contract.is_some());
         // Counts of errors say little, since a syntax error hides the rest: the last try stands.
         let written = || candidates.iter().rfind(|revision| !revision.record.source.is_empty());
@@ -108,6 +118,9 @@ impl<'a> Revision<'a> {
             !self.gaps.is_empty(),
             !self.regressions.is_empty(),
             self.gaps.len(),
+            // A repair gains nothing by making the contract impossible to verify.
+            self.record.obeys().is_none(),
+            self.record.breaches().len(),
             self.record.printing.as_ref().map_or(0, |printing| printing.flaws.len()),
             findings.is_none(),
             levels.map(|level| at(level).count()),

@@ -101,6 +101,9 @@ pub struct Settings {
     /// Show `guided` no example of the same kind as the one that is closest to the requirement.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub other_kinds_only: bool,
+    /// Have `fsm-scg` verify each revision and repair violations, as `guided` always does.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub fix_violations: bool,
 }
 
 impl Default for Settings {
@@ -117,6 +120,7 @@ impl Default for Settings {
             seed: None,
             schema: true,
             other_kinds_only: false,
+            fix_violations: false,
         }
     }
 }

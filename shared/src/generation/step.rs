@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 
-use super::Printing;
+use super::{Printing, Verification};
 use crate::check::{Rules, check_text};
 use crate::fsm::{self, Fsm};
 use crate::wire::{Analysis, Failure, Message, Reply};
@@ -61,6 +61,9 @@ pub struct ContractStep {
     /// Present when the source was printed from a machine.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub printing: Option<Printing>,
+    /// Absent until this very source has been run against its machine.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub verification: Option<Verification>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -92,6 +95,7 @@ pub enum Purpose {
     FillGaps,
     FixFlaws,
     FixFindings,
+    FixViolations,
 }
 
 impl Purpose {
@@ -101,6 +105,11 @@ impl Purpose {
 
     pub fn makes_contract(self) -> bool {
         !self.makes_machine() && self != Self::DraftSketch
+    }
+
+    /// Whether it changes code that works, as opposed to writing what is missing or cannot work.
+    pub(super) fn refines(self) -> bool {
+        matches!(self, Self::FixFindings | Self::FixViolations)
     }
 }
 
@@ -118,7 +127,7 @@ impl Step {
 impl ContractStep {
     /// A source that is yet to be analysed.
     pub fn written(exchange: Option<Exchange>, parent: Option<usize>, source: String) -> Self {
-        Self { exchange, parent, source, analysis: None, printing: None }
+        Self { exchange, parent, source, analysis: None, printing: None, verification: None }
     }
 
     /// Whether a person wrote it.

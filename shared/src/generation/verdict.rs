@@ -55,7 +55,7 @@ impl Check {
 
 impl Verdict {
     pub const CAVEAT: &str =
-        "These checks are not an audit, and the contract's behaviour is untested.";
+        "These checks are not an audit, and none shows that the contract meets its requirement.";
 
     pub fn is_fine(&self) -> bool {
         self.standing <= Standing::Caution
@@ -71,16 +71,24 @@ impl Generation {
     pub fn verdict(&self, revision: &Revision) -> Verdict {
         let mut checks = code_checks(revision, &self.accepted);
         checks.extend(self.machine().map(machine_check));
-        let worst = worst(&checks);
-        let headline = match worst.standing {
+        let rest = worst(&checks);
+        let mut headline = match rest.standing {
             Standing::Pass => "Compiles, complete, and no findings".into(),
             Standing::Caution if revision.doubts.is_empty() => {
                 "Compiles, complete, and no serious finding is open".into()
             }
-            Standing::Caution | Standing::Unknown | Standing::Fail => worst.summary.clone(),
+            Standing::Caution | Standing::Unknown | Standing::Fail => rest.summary.clone(),
         };
+        if let Some(check) = self.verification_check(revision) {
+            headline = match check.standing {
+                Standing::Fail if rest.standing < Standing::Fail => check.summary.clone(),
+                _ => format!("{headline}. {}", check.summary),
+            };
+            checks.push(check);
+        }
+        let standing = worst(&checks).standing;
         let vrs = revision.analysis().and_then(|analysis| analysis.vrs());
-        Verdict { revision: revision.number, standing: worst.standing, headline, vrs, checks }
+        Verdict { revision: revision.number, standing, headline, vrs, checks }
     }
 }
 

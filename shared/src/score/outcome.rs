@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::generation::{Generation, Revision};
+use crate::generation::{Generation, Revision, Verification};
 use crate::wire::{Finding, Level, Security};
 
 /// The vulnerability risk score of a source that gives no contract.
@@ -19,6 +19,12 @@ pub struct Outcome {
     pub risk_with_libraries: Option<Risk>,
     /// Absent for a method with no SmartFSM.
     pub fsm_passes: Option<bool>,
+    /// Absent unless it was verified against its machine.
+    pub obeys: Option<bool>,
+    /// It obeys, but no call took some of the transitions.
+    pub partly_tested: bool,
+    /// It compiles and has a machine, and nothing could be said of whether it obeys.
+    pub not_verified: bool,
     /// One for each group of the task's tests.
     pub groups: Vec<Tally>,
     /// The same groups, on the same interface with every function reverting.
@@ -79,7 +85,12 @@ impl Outcome {
             None => (None, None),
         };
         let passes = generation.machine().is_some_and(|it| it.errors().next().is_none());
+        let verification = best.and_then(|best| best.record.verification.as_ref());
+        let obeys = verification.and_then(Verification::obeys);
         Self {
+            obeys,
+            partly_tested: matches!(verification, Some(Verification::Obeys { untested: 1.., .. })),
+            not_verified: best.is_some() && generation.machine().is_some() && obeys.is_none(),
             compiles: best.is_some(),
             complete: best.is_some_and(Revision::is_complete),
             risk,

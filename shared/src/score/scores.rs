@@ -11,6 +11,8 @@ pub struct Scores {
     pub cpr: Option<Estimate>,
     pub complete: Option<Estimate>,
     pub fsm_passed: Option<Estimate>,
+    /// Over the samples that were verified.
+    pub obeys: Option<Estimate>,
     pub security: SecurityScores,
     pub security_with_libraries: SecurityScores,
     pub tests_passed: Option<Estimate>,
@@ -51,6 +53,7 @@ impl Scores {
             cpr: mean(tasks, |sample| Some(sample.compiles)),
             complete: mean(tasks, |sample| Some(sample.complete)),
             fsm_passed: mean(tasks, |sample| sample.fsm_passes),
+            obeys: mean(tasks, |sample| sample.obeys),
             security: SecurityScores::of(tasks, |sample| sample.risk),
             security_with_libraries: SecurityScores::of(tasks, |sample| sample.risk_with_libraries),
             tests_passed: share(tasks, |sample| sample.groups.iter().map(tests)),

@@ -45,12 +45,21 @@ impl Session {
         match request {
             Request::Describe => json(Ok(self.describe())),
             Request::Show(showing) => json(Ok(self.walk.show(&showing))),
-            Request::Verify { seeds } => json(self.verify(seeds, on_progress).map_err(sentence)),
+            Request::Verify { seeds } => json(self.search(seeds, on_progress)),
             Request::Make { product, seeds } => {
                 json(self.make(product, seeds, on_progress).map_err(sentence))
             }
             Request::Recover => json(Ok(recover(&self.analysis, &self.inputs.source))),
         }
+    }
+
+    /// The error is a sentence.
+    pub fn search(
+        &self,
+        seeds: Vec<Sequence>,
+        on_progress: &dyn Fn(Progress),
+    ) -> Result<Report, String> {
+        self.verify(seeds, on_progress).map_err(sentence)
     }
 
     pub fn describe(&mut self) -> Description {

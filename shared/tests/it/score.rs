@@ -85,6 +85,16 @@ fn correctness_is_scored_by_test_group_and_contract() {
 }
 
 #[test]
+fn obeying_is_scored_over_the_contracts_that_were_verified() {
+    let [obeys, breaks, unknown] =
+        [Some(true), Some(false), None].map(|obeys| Outcome { obeys, ..compiled(None) });
+    let broken = Outcome::default();
+    let scores = Scores::of(&[vec![&obeys, &breaks, &unknown], vec![&obeys, &broken]]);
+    assert_value(scores.obeys, 2.0 / 3.0);
+    assert_eq!(Scores::of(&[vec![&unknown, &broken]]).obeys, None);
+}
+
+#[test]
 fn a_group_needs_a_passing_test_and_no_failure() {
     assert!(!Tally::default().passes());
     assert!(!Tally { passed: 2, total: 2, failed: 1 }.passes());

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use leptos::{ev, prelude::*};
 use shared::fsm;
-use shared::generation::{Generation, Next, Question};
+use shared::generation::{Generation, Next, Question, Verification};
+use shared::session::Request;
 use shared::wire::ChatEvent;
 
 use super::Runner;
-use crate::{api, shell::Tab, workspace::Preview};
+use crate::{api, chain::errand, shell::Tab, workspace::Preview};
 
 /// Set for this tab alone, so that a second tab on the draft does not ask the model too.
 const WAS_RUNNING: &str = "fsm-scg.running";
@@ -27,6 +28,12 @@ impl Runner {
                             Ok(analysis) => run.record_analysis(&request.source, &analysis),
                             Err(failure) => run.record_failure(None, failure, String::new()),
                         });
+                    }
+                    Some(Next::Verify(inputs)) => {
+                        self.live.begin(None);
+                        let search = Request::Verify { seeds: Vec::new() };
+                        let found = Verification::of(errand(*inputs.clone(), search).await);
+                        self.update(|run| run.record_verification(&inputs, &found));
                     }
                     Some(Next::Done) => break self.adopt_bodies(),
                     _ => break,

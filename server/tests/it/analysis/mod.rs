@@ -10,6 +10,7 @@ mod projects;
 mod proofs;
 mod regressions;
 mod repairs;
+mod violations;
 #[cfg(target_os = "linux")]
 mod workers;
 

@@ -4,8 +4,10 @@ use super::blank::holes;
 use super::questions::{self, Retry};
 use super::{Blank, Brief, Fault, Printing};
 use crate::fsm::Fsm;
-use crate::generation::{Generation, MachineStep, Purpose, Question, Revision, Step, is_fault};
-use crate::print::print;
+use crate::generation::{
+    Generation, MachineStep, Purpose, Question, Revision, Step, is_fault, prompts,
+};
+use crate::print::{Printed, print};
 
 /// More would not fit one reply. The rest are asked for one by one.
 pub const MAX_BLANKS_IN_A_REPLY: usize = 40;
@@ -67,7 +69,7 @@ impl Generation {
                 .any(|(other, _)| **other != blank && tries(other, Purpose::FixErrors) > 1);
         let retry = Retry {
             from_menu: self.settings.schema
-                && purpose != Purpose::FixFindings
+                && !purpose.refines()
                 && (faults.iter().any(|it| it.unset.is_some()) || needs_menu || own_tries > 0),
             others_are_written: open_blanks(&printing.fsm, &brief).iter().all(|it| *it == blank),
             tries: own_tries,
@@ -103,6 +105,9 @@ impl Generation {
             let message = format!("Slither's {}: {}", finding.detector, finding.description.trim());
             blanks.into_iter().map(move |blank| fault(blank, &message))
         });
+        let violations = best.record.breaches().iter().filter_map(|breach| {
+            Some(fault(body_of(fsm, &printed, &breach.function)?, &prompts::violation(breach)))
+        });
         vec![
             Feedback {
                 purpose: Purpose::FillGaps,
@@ -115,6 +120,7 @@ impl Generation {
                 faults: printing.flaws.clone(),
             },
             Feedback { purpose: Purpose::FixFindings, tries: 1, faults: findings.collect() },
+            Feedback { purpose: Purpose::FixViolations, tries: 1, faults: violations.collect() },
         ]
     }
 
@@ -148,6 +154,14 @@ impl Generation {
             }
         }
         None
+    }
+}
+
+/// By the name that the function has in the source.
+fn body_of(fsm: &Fsm, printed: &Printed, function: &str) -> Option<Blank> {
+    match printed.names.functions.iter().position(|name| name == function) {
+        Some(index) => Some(Blank::Body(fsm.functions.get(index)?.name.clone())),
+        None => (function == "constructor").then_some(Blank::Constructor),
     }
 }
 

@@ -89,7 +89,7 @@ pub fn again(generation: &Generation, parent: usize, fsm: &Fsm, retry: Retry) ->
     let menu = retry.from_menu.then(|| menu(&outline, &retry)).flatten();
     let (mut messages, model) = opening(generation);
     let mut remarks = Vec::new();
-    let is_missing = matches!(retry.blank, Blank::Body(_)) && retry.purpose != Purpose::FixFindings;
+    let is_missing = matches!(retry.blank, Blank::Body(_)) && !retry.purpose.refines();
     let similar =
         closest_function(&models(generation), &wanted).filter(|_| is_missing && menu.is_none());
     if let Some((model, function)) = similar {

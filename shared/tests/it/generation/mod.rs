@@ -5,6 +5,7 @@ mod designs;
 mod drafts;
 mod methods;
 mod ranking;
+mod verifying;
 
 use shared::generation::{Generation, Method, Next, Purpose, Question, Revision, Settings};
 use shared::wire::*;

@@ -177,6 +177,27 @@ fn code_that_relies_on_what_nothing_sets_is_asked_for_again() {
 }
 
 #[test]
+fn a_body_that_breaks_the_machine_is_asked_for_again_once() {
+    let erasing = FETCH.replace("hanging--;", "hanging--; delete coats[id];");
+    let mut generation = with_bodies(&[LEAVE, &erasing]);
+    let question = answer(&mut generation, Purpose::FixViolations, &erasing);
+    assert_eq!(
+        (&question.blanks[..], &question.chat.schema),
+        (&[Blank::Body("fetch".into())][..], &None)
+    );
+    for said in ["`Fetched`", "calls leave(", "calls fetch(0)", "delete coats[id];"] {
+        assert!(asking(&question).contains(said), "{said} in {}", asking(&question));
+    }
+    assert_eq!(advance(&mut generation), None);
+    assert!(generation.result().unwrap().headline.starts_with("Breaks the machine"));
+
+    generation.grant_another_round();
+    answer(&mut generation, Purpose::FixViolations, FETCH);
+    assert!(!finished(&mut generation).contains("delete"));
+    assert!(generation.result().unwrap().headline.ends_with("Obeys the machine"));
+}
+
+#[test]
 fn a_named_variable_that_nothing_sets_gets_one_more_statement() {
     let requirement = format!("{REQUIREMENT} Keep a variable called fetched.");
     let mut generation = Generation::start(&requirement, None, Settings::default()).unwrap();

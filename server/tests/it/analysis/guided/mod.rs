@@ -6,15 +6,19 @@ mod replay;
 use shared::generation::{Generation, Next, Question};
 use shared::wire::Reply;
 
-use super::analyze;
+use super::{ANALYZER, RUNTIME, analyze};
 
-/// Analyses until there is a question, or the run is done.
-fn advance(generation: &mut Generation) -> Option<Question> {
+/// Analyses and verifies until there is a question, or the run is done.
+pub(super) fn advance(generation: &mut Generation) -> Option<Question> {
     loop {
         match generation.next() {
             Next::Ask(question) => return Some(question),
             Next::Analyze(request) => {
                 generation.record_analysis(&request.source, &analyze(&request.source))
+            }
+            Next::Verify(inputs) => {
+                let verified = RUNTIME.block_on(server::host::verify(&ANALYZER, *inputs.clone()));
+                generation.record_verification(&inputs, &verified.unwrap());
             }
             Next::Done => return None,
             other => panic!("{other:?}"),
@@ -22,6 +26,6 @@ fn advance(generation: &mut Generation) -> Option<Question> {
     }
 }
 
-fn reply(generation: &mut Generation, question: Question, text: &str) {
+pub(super) fn reply(generation: &mut Generation, question: Question, text: &str) {
     generation.record_reply(question, Reply { text: text.into(), ..Reply::default() });
 }
