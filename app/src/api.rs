@@ -20,7 +20,7 @@ pub async fn analyze(request: &AnalysisRequest) -> Result<Analysis, Failure> {
 
 /// An analysis with its artifacts, as JSON. It is large, so it is left for the worker to read.
 pub async fn artifacts(source: &str) -> Result<String, Failure> {
-    let request = AnalysisRequest { source: source.into(), artifacts: true, ..Default::default() };
+    let request = AnalysisRequest { source: source.into(), artifacts: true };
     let connection = Connection::new();
     let response = connection.send(Request::post("api/analyze"), &request).await?;
     response.text().await.map_err(|_| broken_off())
