@@ -22,6 +22,8 @@ impl From<Failure> for ApiError {
             FailureKind::Refused | FailureKind::PromptTooLong => StatusCode::BAD_REQUEST,
             FailureKind::Model | FailureKind::Network => StatusCode::BAD_GATEWAY,
             FailureKind::Tool | FailureKind::Stopped => StatusCode::SERVICE_UNAVAILABLE,
+            FailureKind::Locked => StatusCode::UNAUTHORIZED,
+            FailureKind::Busy => StatusCode::TOO_MANY_REQUESTS,
         };
         Self(status, failure)
     }

@@ -163,6 +163,8 @@ fn failure_outcome(step: &FailureStep) -> Check {
         FailureKind::Tool => (Standing::Fail, "A tool could not run"),
         FailureKind::Network => (Standing::Fail, "The server cannot be reached"),
         FailureKind::Refused => (Standing::Fail, "The server refused it"),
+        FailureKind::Locked => (Standing::Fail, "The access code is needed"),
+        FailureKind::Busy => (Standing::Fail, "The server is busy"),
     };
     Check::new(standing, summary).with([step.failure.message.clone()])
 }

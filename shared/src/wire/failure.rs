@@ -26,6 +26,10 @@ pub enum FailureKind {
     Network,
     /// A person stopped it.
     Stopped,
+    /// The access code or the teacher's key is missing or wrong.
+    Locked,
+    /// A queue is full or requests came too fast. The same request may be sent again shortly.
+    Busy,
 }
 
 impl Failure {
