@@ -9,6 +9,7 @@ pub mod exchange;
 pub mod explore;
 pub mod fsm;
 pub mod generation;
+pub mod link;
 pub mod mend;
 pub mod print;
 pub mod project;

@@ -5,6 +5,7 @@
 
 mod acceptance;
 mod change;
+mod claims;
 mod completeness;
 mod given;
 mod guided;
@@ -21,6 +22,7 @@ mod verification;
 
 pub use acceptance::{Acceptance, accepted_for, is_fault};
 pub use change::{change_request, changed_machine, recovered_machine, recovery_request};
+pub use claims::{Claim, Recheck};
 pub use guided::{
     Blank, Fault, MAX_BLANKS_IN_A_REPLY, MAX_RETRIES_IN_A_ROUND, Patch, Printing, TRIES_IN_A_ROUND,
 };

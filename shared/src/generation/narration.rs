@@ -64,6 +64,9 @@ impl Generation {
                     Step::Sketch(_) => {
                         Check::new(Standing::Unknown, "This notation is not checked")
                     }
+                    Step::Contract(step) if step.claimed => {
+                        self.contract_outcome(revision).into_recorded()
+                    }
                     Step::Contract(_) => self.contract_outcome(revision),
                     Step::Failure(step) => failure_outcome(step),
                     Step::AnotherRound => Check::new(Standing::Pass, "At your request"),

@@ -9,6 +9,7 @@ use super::{
 };
 use crate::check::Rules;
 use crate::fsm::{self, Fsm};
+use crate::link::Compiled;
 use crate::text::normalize;
 use crate::wire::{Analysis, Failure, Reply};
 
@@ -25,6 +26,9 @@ pub struct Generation {
     /// The ids of the examples that the model was shown.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub examples: Vec<String>,
+    /// Of a run from someone else: a sentence on each thing that proved not to be as recorded.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub discrepancies: Vec<String>,
 }
 
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -59,9 +63,7 @@ impl Generation {
         if machine.is_some() && !settings.method.uses_machine() {
             return Err(StartError::MachineUnused);
         }
-        let (steps, accepted, examples) = (Vec::new(), Vec::new(), Vec::new());
-        let mut generation =
-            Self { version: GENERATION_VERSION, requirement, settings, steps, accepted, examples };
+        let mut generation = Self::empty(requirement, settings);
         if let Some(machine) = machine {
             generation.approve(machine);
         }
@@ -71,17 +73,23 @@ impl Generation {
     /// A run that holds only a machine and a source, so that a contract which no model wrote is
     /// judged by the same rules. The source is its last step.
     pub fn of_source(requirement: &str, machine: &str, rules: Rules, source: &str) -> Self {
-        let mut generation = Self {
-            version: GENERATION_VERSION,
-            requirement: requirement.into(),
-            settings: Settings { method: Method::Fsm, rules, ..Settings::default() },
-            steps: Vec::new(),
-            accepted: Vec::new(),
-            examples: Vec::new(),
-        };
+        let settings = Settings { method: Method::Fsm, rules, ..Settings::default() };
+        let mut generation = Self::empty(requirement.into(), settings);
         generation.approve(machine);
         generation.edit_source(0, source);
         generation
+    }
+
+    fn empty(requirement: String, settings: Settings) -> Self {
+        Self {
+            version: GENERATION_VERSION,
+            requirement,
+            settings,
+            steps: Vec::new(),
+            accepted: Vec::new(),
+            examples: Vec::new(),
+            discrepancies: Vec::new(),
+        }
     }
 
     pub fn record_reply(&mut self, question: Question, reply: Reply) {
@@ -152,7 +160,7 @@ impl Generation {
         if self.can_analyse_again(step)
             && let Some(Step::Contract(contract)) = self.steps.get_mut(step)
         {
-            (contract.analysis, contract.verification) = (None, None);
+            (contract.analysis, contract.verification, contract.claimed) = (None, None, false);
             self.retry();
         }
     }
@@ -175,6 +183,13 @@ impl Generation {
         let edit = ContractStep::written(None, Some(step), source);
         self.steps.push(Step::Contract(Box::new(edit)));
         self.steps.len() - 1
+    }
+
+    /// Keeps the compiled code of the source at `step`, for where there is no compiler.
+    pub fn attach_compiled(&mut self, step: usize, compiled: Compiled) {
+        if let Some(Step::Contract(contract)) = self.steps.get_mut(step) {
+            contract.compiled = Some(compiled);
+        }
     }
 
     pub fn contract(&self, step: usize) -> Option<&ContractStep> {

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Printing, Verification};
 use crate::check::{Rules, check_text};
 use crate::fsm::{self, Fsm};
+use crate::link::Compiled;
 use crate::wire::{Analysis, Failure, Message, Reply};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -64,6 +65,12 @@ pub struct ContractStep {
     /// Absent until this very source has been run against its machine.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub verification: Option<Verification>,
+    /// The analysis and the verification came from someone else, and have not been checked here.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub claimed: bool,
+    /// It is run only where there is no compiler, and never counts as checked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub compiled: Option<Compiled>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -127,7 +134,16 @@ impl Step {
 impl ContractStep {
     /// A source that is yet to be analysed.
     pub fn written(exchange: Option<Exchange>, parent: Option<usize>, source: String) -> Self {
-        Self { exchange, parent, source, analysis: None, printing: None, verification: None }
+        Self {
+            exchange,
+            parent,
+            source,
+            analysis: None,
+            printing: None,
+            verification: None,
+            claimed: false,
+            compiled: None,
+        }
     }
 
     /// Whether a person wrote it.

@@ -86,8 +86,13 @@ impl Generation {
             };
             checks.push(check);
         }
+        let is_claimed = revision.record.claimed;
+        if is_claimed {
+            headline = format!("Recorded, not checked here: {headline}");
+            checks = checks.into_iter().map(Check::into_recorded).collect();
+        }
         let standing = worst(&checks).standing;
-        let vrs = revision.analysis().and_then(|analysis| analysis.vrs());
+        let vrs = revision.analysis().filter(|_| !is_claimed).and_then(|analysis| analysis.vrs());
         Verdict { revision: revision.number, standing, headline, vrs, checks }
     }
 }

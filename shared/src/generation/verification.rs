@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
+use super::claims::has_moves;
 use super::{Check, ContractStep, Generation, Method, Revision, Standing, Step};
 use crate::fsm::Fsm;
 use crate::session::Inputs;
@@ -91,7 +92,7 @@ impl Verification {
     }
 }
 
-const NOT_VERIFIED: &str = "Not verified against the machine";
+pub(super) const NOT_VERIFIED: &str = "Not verified against the machine";
 
 impl Breach {
     fn of(violation: &Violation) -> Self {
@@ -194,7 +195,6 @@ impl Generation {
 
     /// An incomplete revision has failed already, and its holes would only waste the search.
     fn awaits_verification(&self, revision: &Revision) -> bool {
-        let has_moves = |fsm: &Fsm| !fsm.items.is_empty() || fsm.transitions().next().is_some();
         self.verifies()
             && revision.is_complete()
             && revision.record.verification.is_none()
@@ -206,7 +206,7 @@ impl Generation {
         step.printing.as_ref().map(|printing| &printing.fsm).or_else(|| self.final_fsm())
     }
 
-    fn inputs_of(&self, step: &ContractStep) -> Option<Inputs> {
+    pub(super) fn inputs_of(&self, step: &ContractStep) -> Option<Inputs> {
         let mut fsm = self.fsm_of(step)?.clone();
         fsm.clear_drawing();
         Some(Inputs { fsm, source: step.source.clone(), ..Inputs::default() })

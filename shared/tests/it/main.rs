@@ -5,6 +5,7 @@ mod drafts;
 mod examples;
 mod exchange;
 mod generation;
+mod link;
 mod machine;
 mod mend;
 mod print;

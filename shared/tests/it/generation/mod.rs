@@ -1,5 +1,6 @@
 //! The methods and verdicts, driven with made-up replies and analyses.
 
+mod claims;
 mod completeness;
 mod designs;
 mod drafts;
