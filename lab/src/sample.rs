@@ -3,9 +3,9 @@
 use serde::Serialize;
 use shared::check::Rules;
 use shared::diagram::to_svg;
-use shared::generation::{Check, Generation, Revision, Standing, Step};
-use shared::score::Outcome;
-use shared::wire::{Failure, Finding, Security, ToolVersions, Usage};
+use shared::generation::{Check, Generation, Revision, Standing};
+use shared::score::{Cost, Outcome};
+use shared::wire::{Failure, Finding, Security, ToolVersions};
 
 use crate::hardhat::GroupRun;
 
@@ -60,16 +60,6 @@ pub struct TestedGroup {
     pub floor: GroupRun,
 }
 
-/// As the replies recorded it, so a cached reply costs what it did at first.
-#[derive(Clone, Copy, Serialize)]
-pub struct Cost {
-    pub calls: usize,
-    /// Absent unless the server counted every reply.
-    pub prompt_tokens: Option<u64>,
-    pub reply_tokens: Option<u64>,
-    pub seconds: f64,
-}
-
 impl Judged {
     /// `prompt_too_long` ended the generation early, and what it had by then is its result.
     pub fn new(generation: &Generation, groups: Vec<TestedGroup>, prompt_too_long: bool) -> Self {
@@ -91,14 +81,7 @@ impl Judged {
         // `score` must hold a printed contract to the machine that it was verified against here.
         let printed = best.and_then(|best| best.record.printing.as_ref());
         let design = printed.map(|it| shared::fsm::write(&it.fsm)).or_else(|| drafted.cloned());
-        let exchanges = || generation.steps.iter().filter_map(Step::exchange);
-        let tokens = |of: fn(Usage) -> u64| exchanges().map(|it| it.reply.usage.map(of)).sum();
-        let cost = Cost {
-            calls: exchanges().count(),
-            prompt_tokens: tokens(|usage| usage.prompt_tokens),
-            reply_tokens: tokens(|usage| usage.reply_tokens),
-            seconds: exchanges().map(|it| it.reply.millis).sum::<u64>() as f64 / 1000.0,
-        };
+        let cost = Cost::of(generation);
         Self {
             outcome: Outcome {
                 groups: groups.iter().map(|group| group.run.tally).collect(),
@@ -116,7 +99,7 @@ impl Judged {
             tools: analysis.map(|analysis| analysis.tools.clone()),
             groups,
             cost: (cost.calls > 0 || prompt_too_long).then_some(cost),
-            cut_off: exchanges().any(|exchange| exchange.reply.cut_off),
+            cut_off: generation.replies().any(|reply| reply.cut_off),
             prompt_too_long,
         }
     }

@@ -97,6 +97,18 @@ pub fn normalize(text: &str) -> String {
     text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
 }
 
+/// A JSON object without the fence or the note that may stand around it.
+pub(crate) fn outer_braces(text: &str) -> &str {
+    let json = &text[text.find('{').unwrap_or(0)..];
+    json.rfind('}').map_or(json, |end| &json[..=end])
+}
+
+/// A cell of a CSV file that no spreadsheet runs.
+pub fn without_formula(text: &str) -> String {
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']);
+    format!("{}{text}", if is_formula { "'" } else { "" })
+}
+
 /// "1 error", "2 errors".
 pub fn count_of(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

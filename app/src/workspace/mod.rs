@@ -12,6 +12,7 @@ use shared::{
     check::{Rules, check_text},
     diagram::carry_over,
     draft::{Millis, OwnContract, UndoStack},
+    exercise::Exercise,
     fsm::{Document, Element, Fsm, Mark},
     generation::Generation,
     session::Hints,
@@ -46,6 +47,8 @@ pub struct Workspace {
     pub generations: RwSignal<Vec<Generation>>,
     /// Saved runs and corrections of names, also saved at once.
     pub hints: RwSignal<Hints>,
+    /// What the draft is an answer to. Saved at once.
+    pub exercise: RwSignal<Option<Exercise>>,
     pub document: Memo<Arc<Document>>,
     /// The last machine that could be read from the text.
     pub fsm: Memo<Arc<Fsm>>,
@@ -109,6 +112,7 @@ impl Workspace {
             rules,
             generations: RwSignal::default(),
             hints: RwSignal::default(),
+            exercise: RwSignal::default(),
             document,
             fsm,
             drawn,

@@ -120,6 +120,7 @@ impl Workspace {
         });
         Effect::watch(move || self.generations.track(), move |_, _, _| self.save(), false);
         Effect::watch(move || self.hints.track(), move |_, _, _| self.save(), false);
+        Effect::watch(move || self.exercise.track(), move |_, _, _| self.save(), false);
         window_event_listener(ev::storage, move |_| storage.look_for_rival());
         // Phones close a hidden page without any further event.
         window_event_listener_untyped("visibilitychange", move |_| self.save());
@@ -147,6 +148,7 @@ impl Workspace {
             rules: self.rules.get_untracked(),
             generations: self.generations.get_untracked(),
             hints: self.hints.get_untracked(),
+            exercise: self.exercise.get_untracked(),
         }
     }
 

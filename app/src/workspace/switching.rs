@@ -42,8 +42,10 @@ impl Workspace {
     pub fn new_draft(self, requirement: impl Into<String>, text: impl Into<String>) {
         let (requirement, text) = (requirement.into(), normalize(&text.into()));
         let is_blank = requirement.is_empty() && text.is_empty();
-        let empty = || fsm::write(&Fsm { contract_name: "Untitled".into(), ..Fsm::default() });
-        self.open_unstored(requirement, if text.is_empty() { empty() } else { text });
+        self.open_unstored(
+            requirement,
+            if text.is_empty() { Draft::empty_machine() } else { text },
+        );
         if is_blank {
             Origin::Blank.remember();
         } else {
@@ -136,6 +138,7 @@ impl Workspace {
             self.save();
         }
         self.contract.set(draft.contract);
+        self.exercise.set(draft.exercise);
         let Draft {
             id, name, named, changed_at, requirement, text, rules, generations, hints, ..
         } = draft;

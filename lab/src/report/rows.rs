@@ -74,11 +74,7 @@ fn flatten(row: &Object) -> Object {
 fn cell(value: Option<&Value>) -> String {
     match value {
         None | Some(Value::Null) => String::new(),
-        // A spreadsheet would run it as a formula.
-        Some(Value::String(text)) if text.trim_start().starts_with(['=', '+', '-', '@']) => {
-            format!("'{text}")
-        }
-        Some(Value::String(text)) => text.clone(),
+        Some(Value::String(text)) => shared::text::without_formula(text),
         Some(other) => other.to_string(),
     }
 }

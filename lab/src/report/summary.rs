@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use serde_json::json;
-use shared::score::{Estimate, Scores, SecurityScores};
+use shared::score::{Cost, Estimate, Scores, SecurityScores};
 
 use super::{Object, Report, object};
-use crate::sample::{Cost, Judged};
+use crate::sample::Judged;
 
 impl Report {
     pub fn summaries(&self) -> Vec<Object> {

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use anyhow::ensure;
 use serde_json::{Value, json};
 use shared::check::{Diagnostic, Rules, check, check_text};
 use shared::exchange::{Format, ImportError, Imported, detect};
@@ -16,8 +17,12 @@ use super::snippet::{Level, Remark, display_name, inert, print_remarks, print_re
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The machine, as SmartFSM, Mermaid, XState or SCXML; `-` reads stdin
+    /// The machine, as SmartFSM, Mermaid, XState or SCXML; `-` reads stdin. With --exercise, a
+    /// folder of hand-ins, or one
     fsm: PathBuf,
+    /// Mark by this exercise and print CSV: its file, its link, or a machine with its properties
+    #[arg(long, conflicts_with = "rules")]
+    exercise: Option<String>,
     /// `paper` also demands a cycle and forbids self-loops
     #[arg(long, default_value_t)]
     rules: Rules,
@@ -27,6 +32,14 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
+    if let Some(exercise) = &arguments.exercise {
+        return super::marking::run(&arguments.fsm, exercise, arguments.json);
+    }
+    ensure!(
+        !arguments.fsm.is_dir(),
+        "{} is a folder; to mark the hand-ins in it, add --exercise FILE",
+        display_name(&arguments.fsm)
+    );
     let file = MachineFile::read(&arguments.fsm)?;
     let report = Report::new(check_file(&file, arguments.rules));
     let text = file.text;

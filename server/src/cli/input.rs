@@ -10,7 +10,7 @@ use shared::exchange::{ImportError, Imported, import};
 use super::snippet::inert;
 
 /// Above every format's own limit, so that a wrong file is refused before it fills memory.
-const MAX_INPUT_BYTES: u64 = 16 << 20;
+pub const MAX_INPUT_BYTES: u64 = 16 << 20;
 
 /// The normalized text of a UTF-8 file, or of stdin when the path is `-`.
 pub fn read_text(path: &Path) -> anyhow::Result<String> {
@@ -18,6 +18,12 @@ pub fn read_text(path: &Path) -> anyhow::Result<String> {
 }
 
 pub fn read_text_up_to(path: &Path, max_bytes: u64) -> anyhow::Result<String> {
+    let text = String::from_utf8(read_bytes(path, max_bytes)?)
+        .with_context(|| format!("{} is not UTF-8 text; save it as UTF-8", path.display()))?;
+    Ok(shared::text::normalize(&text))
+}
+
+pub fn read_bytes(path: &Path, max_bytes: u64) -> anyhow::Result<Vec<u8>> {
     let name = path.display();
     let source: Box<dyn Read> = if path == Path::new("-") {
         Box::new(io::stdin())
@@ -28,9 +34,7 @@ pub fn read_text_up_to(path: &Path, max_bytes: u64) -> anyhow::Result<String> {
     let mut limited = source.take(max_bytes + 1);
     limited.read_to_end(&mut bytes).with_context(|| format!("cannot read {name}"))?;
     ensure!(limited.limit() > 0, "{name} is larger than {} MiB", max_bytes >> 20);
-    let text = String::from_utf8(bytes)
-        .with_context(|| format!("{name} is not UTF-8 text; save it as UTF-8"))?;
-    Ok(shared::text::normalize(&text))
+    Ok(bytes)
 }
 
 /// The text of the file that `argument` names, or else its own words.

@@ -7,6 +7,7 @@ mod doctor;
 mod export;
 mod generate;
 pub mod input;
+mod marking;
 pub mod progress;
 pub mod project;
 mod recover;
@@ -33,7 +34,7 @@ struct Arguments {
 enum Command {
     /// Generate a contract from a requirement or a machine, and print it
     Generate(generate::Arguments),
-    /// Check a machine, and run its properties and traces
+    /// Check a machine and run its properties and traces, or mark a folder by an exercise
     Check(check::Arguments),
     /// Write a machine in another format, or its contract as a Foundry or Hardhat project
     Export(export::Arguments),

@@ -5,6 +5,8 @@ mod chain;
 mod check;
 mod command;
 mod export;
+mod lessons;
+mod marking;
 mod print;
 mod recover;
 mod serving;

@@ -4,8 +4,11 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::Millis;
 use crate::check::Rules;
+use crate::exercise::Exercise;
+use crate::fsm::{self, Fsm};
 use crate::generation::{Acceptance, Generation};
 use crate::session::Hints;
+use crate::text::outer_braces;
 
 /// Raised when an older page would misread a record.
 const FORMAT: u32 = 1;
@@ -30,6 +33,9 @@ pub struct Draft {
     pub generations: Vec<Generation>,
     #[serde(default, skip_serializing_if = "Hints::is_empty")]
     pub hints: Hints,
+    /// What the draft is an answer to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub exercise: Option<Exercise>,
 }
 
 /// What a person has done with the contract that is printed from the machine.
@@ -48,6 +54,17 @@ impl OwnContract {
 }
 
 impl Draft {
+    /// A named draft with an empty machine. It has no id yet.
+    pub fn blank(name: &str, requirement: &str, rules: Rules) -> Self {
+        let (name, requirement) = (name.to_owned(), requirement.into());
+        let text = Self::empty_machine();
+        Self { named: !name.is_empty(), name, requirement, text, rules, ..Self::default() }
+    }
+
+    pub fn empty_machine() -> String {
+        fsm::write(&Fsm { contract_name: "Untitled".into(), ..Fsm::default() })
+    }
+
     /// The same work as a draft of its own, with `note` after its name.
     pub fn copy(self, id: String, note: &str) -> Self {
         Self { id, name: format!("{} ({note})", self.name), named: true, ..self }
@@ -104,8 +121,5 @@ pub fn write_backup(drafts: &[Draft]) -> String {
 
 /// `None` when the text is not meant as a backup at all. A fence or a note may stand around it.
 pub fn read_backup(text: &str) -> Option<Result<Vec<Draft>, RecordError>> {
-    text.contains("\"fsmScgDrafts\":").then(|| {
-        let json = &text[text.find('{').unwrap_or(0)..];
-        read(json.rfind('}').map_or(json, |end| &json[..=end]))
-    })
+    text.contains("\"fsmScgDrafts\":").then(|| read(outer_braces(text)))
 }

@@ -6,6 +6,7 @@ use super::{Design, LinkError};
 use crate::draft::Draft;
 use crate::fsm;
 use crate::generation::{GENERATION_VERSION, Generation};
+use crate::text::outer_braces;
 
 pub const MAX_BUNDLE_BYTES: usize = 8 << 20;
 /// Each revision is compared with those before it, so the cost grows faster than the bytes.
@@ -76,8 +77,7 @@ impl Bundle {
         let has = |key: &str| text.contains(&format!("\"{key}\":"));
         let is_run = ["requirement", "settings", "steps"].into_iter().all(has);
         if has("fsmScgShared") || (is_run && !has("fsmScgDrafts")) {
-            let json = &text[text.find('{').unwrap_or(0)..];
-            return Some(Self::read(json.rfind('}').map_or(json, |end| &json[..=end])));
+            return Some(Self::read(outer_braces(text)));
         }
         // A machine may mention a link in its description.
         let draft = Design::in_link(text).filter(|_| !has("states"))?;
@@ -114,6 +114,14 @@ impl Bundle {
         printed
             .try_for_each(|printing| printing.fsm.within_limits())
             .map_err(|error| LinkError::Damaged(error.to_string()))
+    }
+}
+
+impl Draft {
+    /// A draft of one's own run, with the machine that its contract was written from.
+    pub fn of_run(run: Generation) -> Self {
+        let draft = design_of(&run).into_draft();
+        Self { generations: vec![run], ..draft }
     }
 }
 

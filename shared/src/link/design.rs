@@ -6,6 +6,7 @@ use super::LinkError;
 use super::packed::{pack, unpack};
 use crate::check::Rules;
 use crate::draft::{Draft, OwnContract};
+use crate::exercise::Exercise;
 use crate::text::normalize;
 
 /// A draft link is `#draft=VERSION.PACKED`.
@@ -31,6 +32,9 @@ pub struct Design {
     /// The contract, where a person's own has taken the place of the printed one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<String>,
+    /// What the draft is an answer to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub exercise: Option<Exercise>,
 }
 
 impl Design {
@@ -42,6 +46,7 @@ impl Design {
             text: draft.text.clone(),
             rules: draft.rules,
             source: draft.contract.edited.clone(),
+            exercise: draft.exercise.clone(),
         }
     }
 
@@ -55,6 +60,7 @@ impl Design {
             text: normalize(&self.text),
             rules: self.rules,
             contract: OwnContract { edited, ..OwnContract::default() },
+            exercise: self.exercise,
             ..Draft::default()
         }
     }

@@ -80,6 +80,7 @@ fn the_first_stored_format_still_opens() {
         text: "{ \"states\": [".into(),
         rules: Rules::Paper,
         generations: Vec::new(),
+        exercise: None,
     };
     assert_eq!(library.load(&library.list().drafts[0].revision).as_ref(), Ok(&expected));
     assert_eq!(library.versions(&expected.id)[0].text, "{}");

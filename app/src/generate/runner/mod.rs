@@ -73,6 +73,14 @@ impl Runner {
         runner
     }
 
+    pub fn run_names(self) -> Vec<String> {
+        let runs = self.workspace.generations.read();
+        (1..)
+            .zip(runs.iter())
+            .map(|(number, run)| format!("Run {number}: {}", run.settings.method))
+            .collect()
+    }
+
     pub fn view_run(self, index: Option<usize>) {
         self.chosen_run.set(index);
         self.chosen_step.set(None);
@@ -110,7 +118,9 @@ impl Runner {
         let will_draw = matches!(generation.next(), Next::Ask(ask) if ask.purpose.makes_machine());
         if will_draw && self.machine_is_own_work() {
             let name = workspace.name.get_untracked();
+            let exercise = workspace.exercise.get_untracked();
             workspace.new_draft(generation.requirement.clone(), "");
+            workspace.exercise.set(exercise);
             let message =
                 format!("The new machine goes in a new draft. “{name}” is kept as it was.");
             workspace.toasts.show(Tone::Info, message);

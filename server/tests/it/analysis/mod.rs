@@ -16,6 +16,7 @@ mod workers;
 
 use std::sync::LazyLock;
 
+pub use guided::advance;
 use server::analysis::Analyzer;
 use server::tools::Tools;
 use shared::wire::{Analysis, AnalysisRequest, Contract, Failure};

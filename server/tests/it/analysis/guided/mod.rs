@@ -9,7 +9,7 @@ use shared::wire::Reply;
 use super::{ANALYZER, RUNTIME, analyze};
 
 /// Analyses and verifies until there is a question, or the run is done.
-pub(super) fn advance(generation: &mut Generation) -> Option<Question> {
+pub fn advance(generation: &mut Generation) -> Option<Question> {
     loop {
         match generation.next() {
             Next::Ask(question) => return Some(question),
