@@ -7,4 +7,6 @@ pub mod host;
 pub mod http;
 pub mod model;
 mod png;
+pub mod queue;
+pub mod store;
 pub mod tools;

@@ -13,7 +13,7 @@ pub const MAX_SYNTAX_DEPTH: usize = 400;
 const SOLC_TIMEOUT: Duration = Duration::from_secs(60);
 const SLITHER_TIMEOUT: Duration = Duration::from_secs(60);
 pub const PROOF_TIMEOUT: Duration = Duration::from_secs(30);
-/// One runs, and the others wait.
+/// Running or waiting. The server has a queue of its own in front of this one.
 pub const MAX_PROOFS: usize = 8;
 const WORKER_MEMORY_BYTES: u64 = 2 << 30;
 const MAX_PARALLEL_JOBS: usize = 4;
@@ -29,6 +29,7 @@ pub struct Limits {
     pub slither_memory_bytes: u64,
     /// Further analyses wait their turn, and their time starts then.
     pub parallel_jobs: usize,
+    pub parallel_proofs: usize,
 }
 
 impl Default for Limits {
@@ -40,6 +41,7 @@ impl Default for Limits {
             solc_memory_bytes: WORKER_MEMORY_BYTES,
             slither_memory_bytes: WORKER_MEMORY_BYTES,
             parallel_jobs: available_parallelism().map_or(1, NonZero::get).min(MAX_PARALLEL_JOBS),
+            parallel_proofs: 1,
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Compiles a source with solc and has Slither analyse the result, on warm workers.
 
+mod cache;
 mod compile;
 mod contracts;
 mod description;
@@ -22,6 +23,7 @@ use shared::wire::{
 };
 use tokio::sync::{OnceCell, Semaphore};
 
+pub use self::cache::{Cache, MAX_CACHE_BYTES};
 use self::compile::{Built, Checked, check};
 pub use self::limits::*;
 pub use self::pragma::COMPILERS;
@@ -48,10 +50,10 @@ struct State {
     pools: OnceCell<Pools>,
 }
 
-#[derive(Clone, Copy)]
-struct Work {
-    artifacts: bool,
-    slither: bool,
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Work {
+    pub artifacts: bool,
+    pub slither: bool,
 }
 
 struct Pools {
@@ -68,7 +70,7 @@ impl Analyzer {
 
     pub fn with_limits(tools: Tools, limits: Limits) -> Self {
         let [turns, proof_places, proof_turn] =
-            [limits.parallel_jobs, MAX_PROOFS, 1].map(Semaphore::new);
+            [limits.parallel_jobs, MAX_PROOFS, limits.parallel_proofs].map(Semaphore::new);
         Self(Arc::new(State {
             tools,
             limits,
@@ -111,7 +113,7 @@ impl Analyzer {
         self.run(project, Work { artifacts: true, slither: false }).await
     }
 
-    async fn run(&self, project: &Project, work: Work) -> Result<Analysis, Failure> {
+    pub async fn run(&self, project: &Project, work: Work) -> Result<Analysis, Failure> {
         project.check_size()?;
         let pools = self.pools(&|_| {}).await?;
         let _turn = self.0.turns.acquire().await;

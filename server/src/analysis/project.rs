@@ -58,7 +58,7 @@ impl Project {
         (self.files.len() > 1).then(|| file.to_owned())
     }
 
-    pub(super) fn check_size(&self) -> Result<(), Failure> {
+    pub fn check_size(&self) -> Result<(), Failure> {
         if let Some((file, _)) = self.files.iter().find(|(_, it)| it.len() > MAX_SOURCE_BYTES) {
             let name = if file == OWN_FILE { "The source" } else { file };
             return refuse(format!("{name} is larger than {} KiB.", MAX_SOURCE_BYTES >> 10));

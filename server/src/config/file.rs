@@ -8,12 +8,13 @@ use anyhow::{Context, anyhow, ensure};
 use serde::Deserialize;
 use shared::text::{LineIndex, normalize};
 
-use super::{Endpoint, Key};
+use super::{Config, Endpoint, Key};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
     model: Option<String>,
+    token_cap: Option<u64>,
     #[serde(default)]
     endpoint: Vec<Entry>,
 }
@@ -31,8 +32,8 @@ struct Entry {
     idle_timeout_seconds: Option<NonZeroU32>,
 }
 
-/// The file's endpoints and its default model.
-pub fn read(path: &Path) -> anyhow::Result<(Vec<Endpoint>, Option<String>)> {
+/// What the file sets; the rest is left at its default.
+pub fn read(path: &Path) -> anyhow::Result<Config> {
     let text = normalize(&std::fs::read_to_string(path)?);
     let file: File = toml::from_str(&text).map_err(|error| describe(&error, &text))?;
     let mut endpoints: Vec<Endpoint> = Vec::new();
@@ -41,7 +42,7 @@ pub fn read(path: &Path) -> anyhow::Result<(Vec<Endpoint>, Option<String>)> {
         ensure!(endpoints.iter().all(|other| other.name != name), "two endpoints are named {name}");
         endpoints.push(entry.into_endpoint().with_context(|| format!("endpoint {name}"))?);
     }
-    Ok((endpoints, file.model))
+    Ok(Config { endpoints, model: file.model, token_cap: file.token_cap, ..Config::default() })
 }
 
 fn describe(error: &toml::de::Error, text: &str) -> anyhow::Error {

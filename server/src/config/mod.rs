@@ -30,7 +30,7 @@ pub struct ModelFlags {
     #[arg(long, value_name = "FILE", env = "FSM_SCG_CONFIG")]
     pub config: Option<PathBuf>,
 
-    /// Where the server keeps its own files, such as logs [default: ~/.local/share/fsm-scg]
+    /// Where the server keeps its links, its access code and its logs [default: ~/.local/share/fsm-scg]
     #[arg(long, value_name = "FOLDER", env = "FSM_SCG_DATA_DIR")]
     pub data_dir: Option<PathBuf>,
 }
@@ -42,6 +42,7 @@ pub struct Config {
     pub model: Option<String>,
     pub hub: HubAccess,
     pub data_dir: PathBuf,
+    pub token_cap: Option<u64>,
 }
 
 /// How to reach Hugging Face, from the variables that its own clients read.
@@ -64,7 +65,7 @@ impl Config {
         let folders = || etcetera::choose_base_strategy().context("cannot find the home folder");
         let usual = folders().map(|folders| folders.config_dir().join("fsm-scg/config.toml"));
         let path = flags.config.clone().or(usual.ok().filter(|path| path.exists()));
-        let (mut endpoints, model) = match path {
+        let Config { mut endpoints, model, token_cap, .. } = match path {
             Some(path) => file::read(&path)
                 .with_context(|| format!("cannot use the config file {}", path.display()))?,
             None => Default::default(),
@@ -83,6 +84,6 @@ impl Config {
             Some(folder) => folder.clone(),
             None => folders()?.data_dir().join("fsm-scg"),
         };
-        Ok(Self { endpoints, model, hub: HubAccess::from_environment()?, data_dir })
+        Ok(Self { endpoints, model, hub: HubAccess::from_environment()?, data_dir, token_cap })
     }
 }

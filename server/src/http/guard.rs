@@ -11,29 +11,21 @@ use axum::response::{IntoResponse, Response};
 use reqwest::Url;
 
 use super::error::ApiError;
-
-/// The names under which people may reach this server.
-pub struct Site {
-    /// What `--host` said: an address or a name.
-    pub host: String,
-    pub is_loopback: bool,
-    pub public_url: Option<Url>,
-}
+use super::{App, Site};
 
 impl Site {
     /// An unknown name may be another site's, pointed at this machine. An address cannot be.
     fn answers_to(&self, name: &str) -> bool {
         match name.trim_matches(['[', ']']).parse::<IpAddr>() {
             _ if self.public_url.as_ref().and_then(Url::host_str) == Some(name) => true,
-            Ok(address) => address.is_loopback() || !self.is_loopback,
+            Ok(address) => address.is_loopback() || !self.is_loopback(),
             Err(_) => name == "localhost" || name.eq_ignore_ascii_case(&self.host),
         }
     }
 
     fn check(&self, headers: &HeaderMap, is_api: bool) -> Result<(), &'static str> {
         let header = |name: &str| headers.get(name).map(|value| value.to_str().unwrap_or_default());
-        let own = header(HOST.as_str())
-            .and_then(|host| Url::parse(&format!("http://{host}")).ok())
+        let own = asked_url(headers)
             .filter(|own| own.host_str().is_some_and(|name| self.answers_to(name)))
             .ok_or("This server does not answer to that name. To allow it, give --public-url.")?;
         let is_ours = |origin: Url| {
@@ -53,12 +45,17 @@ impl Site {
     }
 }
 
+/// The name and port by which the request came.
+pub fn asked_url(headers: &HeaderMap) -> Option<Url> {
+    Url::parse(&format!("http://{}", headers.get(HOST)?.to_str().ok()?)).ok()
+}
+
 pub async fn refuse_other_sites(
-    State(site): State<Arc<Site>>,
+    State(app): State<Arc<App>>,
     request: Request,
     next: Next,
 ) -> Response {
-    match site.check(request.headers(), request.uri().path().starts_with("/api/")) {
+    match app.site.check(request.headers(), request.uri().path().starts_with("/api/")) {
         Ok(()) => next.run(request).await,
         Err(reason) => ApiError::refused(StatusCode::FORBIDDEN, reason).into_response(),
     }
@@ -70,7 +67,7 @@ mod tests {
 
     #[test]
     fn on_a_network_addresses_work_and_unknown_names_do_not() {
-        let site = Site { host: "0.0.0.0".into(), is_loopback: false, public_url: None };
+        let site = Site { host: "0.0.0.0".into(), bound: ([0; 4], 8080).into(), public_url: None };
         let allows = |host: &str| {
             let origin = format!("http://{host}").parse().unwrap();
             let headers = HeaderMap::from_iter([(HOST, host.parse().unwrap()), (ORIGIN, origin)]);

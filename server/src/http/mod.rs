@@ -1,120 +1,132 @@
-//! The HTTP routes. Handlers only pass requests on: the browser steers.
+//! The HTTP server: the API, the page's files, and who may use them.
 
+mod access;
+mod api;
 mod error;
 mod guard;
+mod openapi;
 mod page;
+mod preview;
+mod routes;
+mod site;
 
-use std::convert::Infallible;
 use std::sync::Arc;
 
-use axum::body::Body;
-use axum::extract::rejection::JsonRejection;
-use axum::extract::{DefaultBodyLimit, State};
-use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
+use axum::Router;
+use axum::extract::{DefaultBodyLimit, Request, State};
+use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, X_FRAME_OPTIONS};
 use axum::http::{HeaderValue, StatusCode};
-use axum::response::{IntoResponse, Response};
-use axum::routing::{get, post};
-use axum::{Json, Router, middleware};
-use futures::StreamExt;
-use serde_json::{Value, json};
-use shared::wire::{Analysis, AnalysisRequest, ChatRequest, ProofRequest, ProofResult, Status};
+use axum::middleware::{self, Next};
+use axum::response::{IntoResponse, Redirect, Response};
+use axum::routing::get;
 use tower_http::CompressionLevel;
 use tower_http::compression::CompressionLayer;
 
+pub use self::access::{AccessCode, Door, code_letters, identify, is_plain};
 use self::error::ApiError;
-pub use self::guard::Site;
 pub use self::page::{missing_page_note, page_file};
-use crate::analysis::{Analyzer, Project};
+pub use self::site::Site;
+use crate::analysis::{Analyzer, Cache};
 use crate::model::Models;
+use crate::queue::Queues;
+use crate::store::Store;
 
-/// Of any request: more than a model's context or the largest source holds.
+/// Of any request but a new link: more than a model's context or the largest source holds.
 pub const MAX_BODY_BYTES: usize = 2 << 20;
 
-const CONTENT_SECURITY_POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; \
-    style-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'self'; \
-    form-action 'self'; frame-ancestors 'none'";
+macro_rules! policy {
+    ($more:literal) => {
+        concat!(
+            "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; \
+             img-src 'self' data: blob:; object-src 'none'; base-uri 'self'; form-action 'self'",
+            $more
+        )
+    };
+}
 
 const SAFETY_HEADERS: [(&str, &str); 5] = [
-    ("content-security-policy", CONTENT_SECURITY_POLICY),
+    ("content-security-policy", policy!("; frame-ancestors 'none'")),
     ("cross-origin-resource-policy", "same-origin"),
     ("referrer-policy", "same-origin"),
     ("x-content-type-options", "nosniff"),
     ("x-frame-options", "DENY"),
 ];
 
-type JsonBody<T> = Result<Json<T>, JsonRejection>;
+/// All that the handlers share.
+pub struct App {
+    pub site: Site,
+    pub door: Door,
+    pub store: Store,
+    pub models: Models,
+    pub analyzer: Analyzer,
+    pub cache: Cache,
+    pub queues: Queues,
+    /// Files are read one at a time, since one takes many times its size while that lasts.
+    pub link_reader: Arc<tokio::sync::Mutex<()>>,
+}
 
-pub fn router(site: Site, models: Models, analyzer: Analyzer) -> Router {
-    // A debug build's page is many times larger, and is only ever served to its developer.
-    let level =
-        if cfg!(debug_assertions) { CompressionLevel::Fastest } else { CompressionLevel::Default };
-    let files = get(page::file).layer(CompressionLayer::new().quality(level));
-    Router::new()
-        .route("/api/status", get(status))
-        .route("/api/chat", post(chat))
-        .with_state(models)
-        .route("/api/analyze", post(analyze))
-        .route("/api/compile", post(compile))
-        .route("/api/prove", post(prove))
-        .with_state(analyzer)
-        .route("/smartfsm.schema.json", get(schema))
+/// It must be served with the peer's `SocketAddr` as its connect info.
+pub fn router(app: App) -> Router {
+    let app = Arc::new(app);
+    let files = get(page::file).layer(compression());
+    let routes = routes::all()
+        .into_iter()
+        .fold(Router::new(), |router, route| router.route(route.path, route.guarded(&app)))
         .route("/", files.clone())
         .route("/{*file}", files)
         .method_not_allowed_fallback(wrong_method)
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
-        .layer(middleware::from_fn_with_state(Arc::new(site), guard::refuse_other_sites))
-        .layer(middleware::map_response(add_safety_headers))
+        .layer(middleware::from_fn_with_state(app.clone(), guard::refuse_other_sites))
+        .layer(middleware::from_fn(add_safety_headers))
+        .with_state(app.clone());
+    // A router of its own, since a layer runs after its router has picked the route.
+    Router::new()
+        .fallback_service(routes)
+        .layer(middleware::from_fn_with_state(app, strip_sub_path))
 }
 
-async fn status(State(models): State<Models>) -> Json<Status> {
-    Json(models.status().await)
-}
-
-/// A closed connection drops the stream, and that cancels the request to the model server.
-async fn chat(
-    State(models): State<Models>,
-    body: JsonBody<ChatRequest>,
-) -> Result<Response, ApiError> {
-    let lines =
-        models.chat(body?.0).map(|event| Ok::<_, Infallible>(format!("{}\n", json!(event))));
-    // Without the second header, nginx holds the reply back until it is whole.
-    let headers = [(CONTENT_TYPE.as_str(), "application/x-ndjson"), ("x-accel-buffering", "no")];
-    Ok((headers, Body::from_stream(lines)).into_response())
-}
-
-async fn analyze(
-    State(analyzer): State<Analyzer>,
-    body: JsonBody<AnalysisRequest>,
-) -> Result<Json<Analysis>, ApiError> {
-    Ok(Json(analyzer.analyze(body?.0).await?))
-}
-
-async fn compile(
-    State(analyzer): State<Analyzer>,
-    body: JsonBody<AnalysisRequest>,
-) -> Result<Json<Analysis>, ApiError> {
-    Ok(Json(analyzer.compile(&Project::of_source(&body?.0.source)).await?))
-}
-
-async fn prove(
-    State(analyzer): State<Analyzer>,
-    body: JsonBody<ProofRequest>,
-) -> Result<Json<ProofResult>, ApiError> {
-    Ok(Json(analyzer.prove_source(body?.0).await?))
-}
-
-async fn schema() -> Json<Value> {
-    Json(shared::fsm::schema())
+fn compression() -> CompressionLayer {
+    // A debug build's page is many times larger, and is only ever served to its developer.
+    let level =
+        if cfg!(debug_assertions) { CompressionLevel::Fastest } else { CompressionLevel::Default };
+    CompressionLayer::new().quality(level)
 }
 
 async fn wrong_method() -> ApiError {
     ApiError::refused(StatusCode::METHOD_NOT_ALLOWED, "This address does not take that method.")
 }
 
-async fn add_safety_headers(mut response: Response) -> Response {
+/// A proxy may pass the public URL's path on, or strip it.
+async fn strip_sub_path(State(app): State<Arc<App>>, mut request: Request, next: Next) -> Response {
+    let sub_path = app.site.public_url.as_ref().map_or("", |url| url.path().trim_end_matches('/'));
+    // Under `/api`, a path that the proxy has stripped could not be told from one that it has not.
+    let whole = request.uri().path_and_query().filter(|_| !matches!(sub_path, "" | "/api"));
+    match whole.and_then(|whole| whole.as_str().strip_prefix(sub_path)) {
+        // Without the slash, the page's relative addresses would leave the sub-path.
+        Some(rest) if rest.is_empty() || rest.starts_with('?') => {
+            return Redirect::temporary(&format!("{sub_path}/{rest}")).into_response();
+        }
+        Some(rest) if rest.starts_with('/') => {
+            if let Ok(uri) = rest.parse() {
+                *request.uri_mut() = uri;
+            }
+        }
+        _ => {}
+    }
+    next.run(request).await
+}
+
+async fn add_safety_headers(request: Request, next: Next) -> Response {
+    let may_be_framed = page::is_embed(request.uri());
+    let mut response = next.run(request).await;
     let headers = response.headers_mut();
     for (name, value) in SAFETY_HEADERS {
         headers.insert(name, HeaderValue::from_static(value));
+    }
+    if may_be_framed {
+        // `frame-ancestors *` would leave out slides that are opened from a file.
+        headers.insert(CONTENT_SECURITY_POLICY, HeaderValue::from_static(policy!("")));
+        headers.remove(X_FRAME_OPTIONS);
     }
     headers.entry(CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
     response

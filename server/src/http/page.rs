@@ -1,12 +1,17 @@
 //! Serves the built page: from inside a release binary, and from `dist/` in a debug one.
 
+use std::sync::Arc;
+
+use axum::extract::State;
 use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, ETAG, IF_NONE_MATCH};
 use axum::http::{HeaderMap, StatusCode, Uri};
-use axum::response::{IntoResponse, Response};
+use axum::response::{Html, IntoResponse, Response};
 use percent_encoding::percent_decode_str;
 use rust_embed::Embed;
+use shared::link::parameter;
 
 use super::error::ApiError;
+use super::{App, preview};
 
 #[derive(Embed)]
 #[folder = "../dist"]
@@ -26,7 +31,20 @@ pub fn page_file(path: &str) -> anyhow::Result<std::borrow::Cow<'static, [u8]>> 
     Ok(Dist::get(path).ok_or_else(|| anyhow::anyhow!(NOT_BUILT))?.data)
 }
 
-pub async fn file(uri: Uri, headers: HeaderMap) -> Result<Response, ApiError> {
+/// The page is read-only at such an address, so another site gains nothing by framing it.
+pub fn is_embed(uri: &Uri) -> bool {
+    matches!(uri.path().trim_start_matches('/'), "" | INDEX) && query(uri, "embed").is_some()
+}
+
+fn query<'a>(uri: &'a Uri, key: &str) -> Option<&'a str> {
+    parameter(uri.query()?, key)
+}
+
+pub async fn file(
+    State(app): State<Arc<App>>,
+    uri: Uri,
+    headers: HeaderMap,
+) -> Result<Response, ApiError> {
     let path = percent_decode_str(uri.path().trim_start_matches('/')).decode_utf8_lossy();
     let path = if path.is_empty() { INDEX } else { &path };
     let is_inside = path.split('/').all(|part| !part.is_empty() && !part.starts_with('.'));
@@ -36,6 +54,13 @@ pub async fn file(uri: Uri, headers: HeaderMap) -> Result<Response, ApiError> {
             _ => Err(ApiError::refused(StatusCode::NOT_FOUND, "There is nothing at this address.")),
         };
     };
+    // The page itself says so if the link is gone or cannot be read.
+    if let Some(id) = query(&uri, "g").filter(|_| path == INDEX)
+        && let Ok(Some(preview)) = app.store.preview(id.into()).await
+    {
+        let page = preview::insert(&String::from_utf8_lossy(&file.data), &preview);
+        return Ok(Html(page).into_response());
+    }
     // Weak, because the bytes differ with the compression.
     let tag = format!("W/\"{}\"", hex::encode(&file.metadata.sha256_hash()[..16]));
     let is_cached = headers.get(IF_NONE_MATCH).is_some_and(|cached| cached == &tag);

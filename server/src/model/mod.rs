@@ -47,7 +47,7 @@ impl Models {
     }
 
     pub fn from_config(config: Config, tools: Tools) -> anyhow::Result<Self> {
-        let Config { mut endpoints, model, hub, data_dir } = config;
+        let Config { mut endpoints, model, hub, data_dir, .. } = config;
         let runs_here = match &model {
             Some(model) => !prefer(&mut endpoints, model),
             None => endpoints.is_empty(),
@@ -113,6 +113,11 @@ impl Models {
         stream::select(events, work.into_stream().filter_map(|()| async { None })).boxed()
     }
 
+    /// Whether a request that names this model, or none, goes to the one that we run ourselves.
+    pub fn runs_here(&self, id: Option<&str>) -> bool {
+        self.0.local_for(id).is_some()
+    }
+
     /// Gets now whatever the models would download on first use.
     pub async fn fetch(&self, progress: &(dyn Fn(Progress) + Sync)) -> Result<(), Failure> {
         if let Some(local) = &self.0.local {
@@ -143,12 +148,16 @@ impl Models {
 }
 
 impl Inner {
+    fn local_for(&self, id: Option<&str>) -> Option<&Local> {
+        self.local.as_ref().filter(|_| id.is_none_or(|id| id == LOCAL_ID))
+    }
+
     async fn answer(&self, request: &ChatRequest, draft: &mut Draft) -> Result<Reply, Failure> {
         if request.messages.is_empty() {
             return Err(Failure::new(FailureKind::Refused, "The request has no message."));
         }
         let id = request.model.as_deref();
-        if let Some(local) = self.local.as_ref().filter(|_| id.is_none_or(|id| id == LOCAL_ID)) {
+        if let Some(local) = self.local_for(id) {
             return local.chat(request, draft).await;
         }
         // An id names its endpoint, so that no other is contacted or can fail the request.

@@ -6,6 +6,7 @@ use super::{Fsm, Occurrence, Property, Transition};
 
 /// A transition, by its source state's index and its index within that state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct TransitionId {
     pub state: usize,
     pub index: usize,
@@ -13,6 +14,7 @@ pub struct TransitionId {
 
 /// Parts go by index, since a machine that is being edited may hold one name twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub enum Element {
     Contract,

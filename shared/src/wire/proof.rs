@@ -8,10 +8,13 @@ use crate::fsm::{Element, Fsm};
 use crate::verify::Corrections;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct ProofRequest {
     pub source: String,
+    /// A machine, as `smartfsm.schema.json` describes it.
     #[serde(deserialize_with = "as_the_editor_reads")]
+    #[cfg_attr(feature = "schema", schemars(with = "serde_json::Value"))]
     pub fsm: Fsm,
     /// The same as the search was given.
     #[serde(default)]
@@ -29,6 +32,7 @@ fn as_the_editor_reads<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Fsm
 
 /// It is no verdict yet: [`ProofResult::apply`] joins it with a search's report.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct ProofResult {
     /// The transitions and creations whose every assertion the checker called safe.

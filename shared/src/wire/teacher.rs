@@ -41,10 +41,11 @@ pub struct Tokens {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(extend("required" = ["cap"])))]
 #[serde(deny_unknown_fields)]
 pub struct TokenSettings {
-    /// `null` lifts the cap.
+    /// `null` lifts the cap. It must be given, so that it is never lifted by oversight.
+    #[serde(deserialize_with = "Option::deserialize")]
     pub cap: Option<u64>,
     /// Count from zero again.
     #[serde(default)]

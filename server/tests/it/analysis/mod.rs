@@ -12,7 +12,7 @@ mod regressions;
 mod repairs;
 mod violations;
 #[cfg(target_os = "linux")]
-mod workers;
+pub mod workers;
 
 use std::sync::LazyLock;
 

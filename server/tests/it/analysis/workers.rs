@@ -12,21 +12,21 @@ use shared::wire::{FailureKind, Security};
 use super::*;
 
 /// Quick to compile, but Slither's time grows with the cube of the number of functions.
-fn slow_source() -> String {
+pub fn slow_source() -> String {
     let function =
         |n| format!("function f{n}(uint a) internal {{ require(a > x); x += a; y = x; }}");
     format!("contract A {{ uint x; uint y; {} }}", (0..600).map(function).collect::<String>())
 }
 
-struct Process {
-    id: i32,
-    parent: i32,
-    group: i32,
+pub struct Process {
+    pub id: i32,
+    pub parent: i32,
+    pub group: i32,
     is_running: bool,
     command: String,
 }
 
-fn processes() -> Vec<Process> {
+pub fn processes() -> Vec<Process> {
     let read = |id: i32| {
         let stat = fs::read_to_string(format!("/proc/{id}/stat")).ok()?;
         let fields: Vec<_> = stat.rsplit_once(") ")?.1.split(' ').collect();
@@ -100,7 +100,7 @@ impl Watched {
     }
 }
 
-fn is_analysing(process: &Process) -> bool {
+pub fn is_analysing(process: &Process) -> bool {
     process.command.contains("slither.py") && process.id != process.group && process.is_running
 }
 

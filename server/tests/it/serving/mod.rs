@@ -1,5 +1,6 @@
 //! The model proxy, the local model and the HTTP routes, against mock servers on loopback.
 
+mod class;
 mod config;
 mod hub;
 mod local;

@@ -3,7 +3,7 @@
 use std::process::Stdio;
 use std::time::Duration;
 
-use reqwest::{Method, RequestBuilder, Response};
+use reqwest::{Client, Method, RequestBuilder, Response};
 use rustix::process::{Pid, Signal, kill_process};
 use shared::wire::{ChatRequest, Status};
 use tempfile::TempDir;
@@ -15,8 +15,9 @@ use super::Heard;
 pub struct Running {
     pub url: String,
     pub id: u32,
+    pub folder: TempDir,
     child: Child,
-    folder: TempDir,
+    client: Client,
 }
 
 pub fn serve(folder: &TempDir, flags: &[&str], variables: &[(&str, &str)]) -> Command {
@@ -24,6 +25,7 @@ pub fn serve(folder: &TempDir, flags: &[&str], variables: &[(&str, &str)]) -> Co
     for name in ["FSM_SCG_LLM_URL", "FSM_SCG_MODEL", "FSM_SCG_CONFIG", "FSM_SCG_API_KEY"] {
         command.env_remove(name);
     }
+    command.env_remove("FSM_SCG_ACCESS_CODE").env_remove("FSM_SCG_TEACHER_KEY");
     command.args(["serve", "--port", "0", "--data-dir"]).arg(folder.path()).args(flags);
     command.env("XDG_CONFIG_HOME", folder.path()).envs(variables.iter().copied());
     command.kill_on_drop(true);
@@ -32,19 +34,22 @@ pub fn serve(folder: &TempDir, flags: &[&str], variables: &[(&str, &str)]) -> Co
 
 impl Running {
     pub async fn start(flags: &[&str], variables: &[(&str, &str)]) -> Self {
-        let folder = TempDir::new().unwrap();
+        Self::start_in(TempDir::new().unwrap(), flags, variables).await
+    }
+
+    pub async fn start_in(folder: TempDir, flags: &[&str], variables: &[(&str, &str)]) -> Self {
         let log = folder.path().join("stderr");
         let mut command = serve(&folder, flags, variables);
         command.stdout(Stdio::piped()).stderr(std::fs::File::create(&log).unwrap());
         let mut child = command.spawn().unwrap();
         let line = BufReader::new(child.stdout.take().unwrap()).lines().next_line().await.unwrap();
         let url = line.unwrap_or_else(|| panic!("{}", std::fs::read_to_string(log).unwrap()));
-        Self { url, id: child.id().unwrap(), child, folder }
+        let client = server::tools::http_client().no_proxy().build().unwrap();
+        Self { url, id: child.id().unwrap(), child, folder, client }
     }
 
     pub fn request(&self, method: Method, route: &str) -> RequestBuilder {
-        let client = server::tools::http_client().no_proxy().build().unwrap();
-        client.request(method, format!("{}{route}", self.url))
+        self.client.request(method, format!("{}{route}", self.url))
     }
 
     pub async fn status(&self) -> Status {
@@ -56,8 +61,7 @@ impl Running {
     }
 
     pub async fn ask(&self, request: &ChatRequest) -> Heard {
-        let lines = self.begin(request).await.text().await.unwrap();
-        Heard(lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect())
+        hear(self.begin(request).await).await
     }
 
     pub fn stderr(&self) -> String {
@@ -69,6 +73,11 @@ impl Running {
         send(self.id, signal);
         self.child.wait().await.unwrap().code()
     }
+}
+
+pub async fn hear(response: Response) -> Heard {
+    let lines = response.text().await.unwrap();
+    Heard(lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect())
 }
 
 pub fn send(process: u32, signal: Signal) {

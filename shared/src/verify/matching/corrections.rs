@@ -9,6 +9,7 @@ use crate::verify::VerifyError;
 
 /// Each maps a name in the machine to one in the code. An empty one says that there is none.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Corrections {
     /// From the name of an item, or of the contract, to the path of its state variable.
