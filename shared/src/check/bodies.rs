@@ -8,7 +8,7 @@ impl Checker<'_> {
     pub(super) fn check_bodies(&mut self) {
         let writes = StateWrites::new(self.fsm);
         for (index, function) in self.fsm.functions.iter().enumerate() {
-            if function.body.as_deref().is_some_and(|body| writes.are_in(body)) {
+            if writes.are_in(function) {
                 let message = format!("the body of `{}` writes the state", function.name);
                 let help = "draw the move as a transition, which the printer then makes; \
                             set an item's fields one by one";

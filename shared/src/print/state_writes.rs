@@ -1,10 +1,10 @@
-//! Tells whether a snippet writes a machine's state, which only printed code may do.
+//! Tells whether a body writes a machine's state, which only printed code may do.
 
 use std::collections::HashSet;
 
 use super::plan::Wishes;
 use super::text::tokens::Tokens;
-use crate::fsm::Fsm;
+use crate::fsm::{Fsm, Function};
 
 pub struct StateWrites {
     variable: Option<String>,
@@ -24,12 +24,16 @@ impl StateWrites {
         Self { variable, references, collections, structs }
     }
 
-    pub fn are_in(&self, code: &str) -> bool {
-        let tokens = Tokens::new(code);
+    pub fn are_in(&self, function: &Function) -> bool {
+        let tokens = Tokens::new(function.body.as_deref().unwrap_or_default());
         let is_reference = |at: &usize| {
             tokens.before(*at) == "storage" && self.structs.contains(tokens.before(*at - 1))
         };
-        let own: HashSet<_> = tokens.all().filter(is_reference).map(|at| tokens.at(at)).collect();
+        let handed = function.parameters.iter().filter(|it| {
+            it.type_name.strip_suffix("storage").is_some_and(|it| self.structs.contains(it.trim()))
+        });
+        let locals = tokens.all().filter(is_reference).map(|at| tokens.at(at));
+        let own: HashSet<_> = locals.chain(handed.map(|it| it.name.as_str())).collect();
         let mut written = tokens.all().filter(|&at| tokens.is_name(at) && tokens.is_written(at));
         written.any(|at| {
             let (name, is_state) =

@@ -5,7 +5,19 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::bases::Bases;
+use super::lifecycle::lifecycles;
 use crate::fsm::{Constructor, Event, Fsm, Function};
+
+/// Inherited functions that do the same, by base. The second does not go through the first.
+const TWINS: [(&str, &str, &str); 7] = [
+    ("ERC20", "transfer", "transferFrom"),
+    ("ERC20", "transferFrom", "transfer"),
+    ("ERC20Burnable", "burn", "burnFrom"),
+    ("ERC721", "safeTransferFrom", "transferFrom"),
+    ("ERC1155", "safeTransferFrom", "safeBatchTransferFrom"),
+    ("ERC1155", "safeBatchTransferFrom", "safeTransferFrom"),
+    ("ERC1155Burnable", "burn", "burnBatch"),
+];
 
 pub fn completed(fsm: &Fsm) -> Fsm {
     let mut completed = fsm.clone();
@@ -69,10 +81,32 @@ fn complete_from_bases(fsm: &mut Fsm) {
         let body = Some(format!("return {decimals};"));
         fsm.functions.push(Function { name: "decimals".into(), body, ..Function::default() });
     }
+    close_side_doors(fsm, &bases);
     let mut declared: HashSet<_> = fsm.functions.iter().map(|it| it.name.clone()).collect();
     for function in bases.overridable().filter(|it| bases.definers(&it.name).len() > 1) {
         if declared.insert(function.name.clone()) {
             fsm.functions.push(Function { name: function.name.clone(), ..Function::default() });
+        }
+    }
+}
+
+/// A token that may only be moved in some states must not move through a twin that the machine
+/// leaves out, so the twin is held to the same states.
+fn close_side_doors(fsm: &mut Fsm, bases: &Bases) {
+    let contract_wide = lifecycles(fsm).into_iter().find(|it| it.item.is_none());
+    let states = contract_wide.map(|it| it.states).unwrap_or_default();
+    for (_, name, twin) in TWINS.into_iter().filter(|(base, ..)| bases.has(base)) {
+        let declared = |name: &str| fsm.functions.iter().find(|it| it.name == name);
+        let (Some(function), None) = (declared(name), declared(twin)) else { continue };
+        let allowing = states.iter().map(|&at| &fsm.states[at]).filter(|state| {
+            function.only_in.contains(&state.name)
+                || state.transitions.iter().any(|it| it.action == name)
+        });
+        let only_in: Vec<_> = allowing.map(|state| state.name.clone()).collect();
+        if (1..states.len()).contains(&only_in.len()) {
+            let state_message = function.state_message.clone();
+            let twin = Function { name: twin.into(), only_in, state_message, ..Function::default() };
+            fsm.functions.push(twin);
         }
     }
 }

@@ -42,6 +42,8 @@ pub struct Plan<'a> {
     pub functions: Vec<Origin>,
     /// Whether some function's body is still to be written.
     awaits_bodies: bool,
+    /// Functions with the name of an earlier action. They would skip the checks of its moves.
+    pub repeated_actions: HashSet<usize>,
     pub names: Names,
     /// For each lifecycle, its place in `names.machines`, if its state is stored.
     pub stored: Vec<Option<usize>>,
@@ -73,6 +75,7 @@ impl<'a> Plan<'a> {
             variables: Vec::new(),
             functions: Vec::new(),
             awaits_bodies: false,
+            repeated_actions: repeated_actions(fsm),
             names: Names::default(),
             stored: Vec::new(),
             namespace: Namespace::default(),
@@ -89,4 +92,10 @@ impl<'a> Plan<'a> {
         plan.find_effects();
         plan
     }
+}
+
+fn repeated_actions(fsm: &Fsm) -> HashSet<usize> {
+    let (actions, mut seen): (HashSet<_>, _) = (fsm.actions().collect(), HashSet::new());
+    let names = fsm.functions.iter().map(|it| it.name.as_str()).enumerate();
+    names.filter(|(_, it)| actions.contains(it) && !seen.insert(*it)).map(|(at, _)| at).collect()
 }

@@ -149,6 +149,14 @@ impl<'a> Tokens<'a> {
         self.all().filter(|&index| self.is_declared(index)).map(|index| self.at(index))
     }
 
+    /// Whether the word stands alone on one side of `==` or `!=`, with `msg.sender` on the other.
+    pub fn is_compared_with_caller(&self, index: usize) -> bool {
+        let is_caller = |at: usize| [0, 1, 2].map(|it| self.at(at + it)) == ["msg", ".", "sender"];
+        let follows = index >= 4 && among("== !=", self.before(index)) && is_caller(index - 4);
+        let leads = among("== !=", self.at(index + 1)) && is_caller(index + 2);
+        self.is_name(index) && (leads || (follows && !among(". [ (", self.at(index + 1))))
+    }
+
     /// The token after the partner of the opening bracket at `index`.
     pub fn after_brackets(&self, index: usize) -> Option<usize> {
         Some((*self.closers.get(index)?)? + 1)

@@ -1,10 +1,12 @@
 //! The checks of who may call a function, and of the states in which they may.
 
+use std::collections::HashSet;
+
 use super::Writer;
 use super::frame::{COMPARING, Frame, operand};
 use super::helpers::{Reason, UNAUTHORIZED};
 use crate::fsm::{Element, Function};
-use crate::print::plan::lifecycle::{Source, Step};
+use crate::print::plan::lifecycle::{Source, Step, Steps};
 use crate::print::text::code::{Code, code};
 use crate::print::text::identifier::{Namespace, upper_first};
 use crate::print::text::tokens::Tokens;
@@ -58,8 +60,19 @@ impl<'a> Writer<'a> {
         Some(Subject { names, state })
     }
 
+    /// The contract's own addresses that a function's callers name, or its guards test the caller for.
+    pub(super) fn roles_of(&self, function: &Function, steps: &Steps) -> HashSet<String> {
+        let transitions = steps.values().flat_map(|it| it.moves()).filter_map(|it| it.transition);
+        let tested = transitions.flat_map(|transition| {
+            let tokens = Tokens::new(&transition.guard);
+            tokens.all().filter_map(move |at| tokens.is_compared_with_caller(at).then(|| tokens.at(at)))
+        });
+        let named = function.callers.iter().map(String::as_str).chain(tested);
+        named.flat_map(|it| self.roles_in(it)).collect()
+    }
+
     /// The contract's own addresses that a caller names, if it names nothing else.
-    pub(super) fn roles_in(&self, caller: &str) -> Vec<String> {
+    fn roles_in(&self, caller: &str) -> Vec<String> {
         let plan = self.plan;
         let is_role = |name: &str| {
             let variables = plan.fsm.variables.iter().map(|it| (&it.name, &it.type_name));

@@ -110,9 +110,10 @@ impl<'a> Frame<'a> {
             let word = Some(tokens.at(at)).filter(|_| tokens.is_name(at))?;
             let is_hidden = self.has(word) || self.declared.contains(word);
             let outer = self.plan.aliases.get(word).filter(|_| !is_hidden).into_iter().flatten();
+            let is_role = self.roles.contains(word) && tokens.is_compared_with_caller(at);
             // `admin = admin_` has the local's printed name, and so sets the variable.
             let own = self.aliases.get(word).filter(|alias| match alias {
-                Alias::Value(name) => !names.contains(name.as_str()),
+                Alias::Value(name) => !names.contains(name.as_str()) && !is_role,
                 _ => true,
             });
             own.into_iter().chain(outer).find_map(|alias| match alias {

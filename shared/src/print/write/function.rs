@@ -34,9 +34,13 @@ impl<'a> Writer<'a> {
             let message = format!("`{state}` is not a state that `{name}` can use here.");
             self.hole(*element, HoleKind::Reference, message);
         }
+        if plan.repeated_actions.contains(&index) {
+            let message = format!("Another `{}` has the transitions of that name.", written.name);
+            self.hole(element, HoleKind::Reference, message);
+        }
 
         let mut frame = Frame::new(plan, element, written.body.as_deref().unwrap_or_default());
-        frame.roles = written.callers.iter().flat_map(|it| self.roles_in(it)).collect();
+        frame.roles = self.roles_of(written, steps);
         let (place, visibility) =
             match inherited.is_some() || plan.usage.called.contains(name.as_str()) {
                 _ if is_special => (Place::External, "external"),

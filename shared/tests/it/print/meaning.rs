@@ -111,3 +111,71 @@ fn a_write_of_the_state_is_found_through_a_reference_of_any_name() {
     assert!(!is_reported("Job memory it = jobs[id]; it.state = JobState.Open;"));
     assert!(!is_reported("Job storage it = jobs[id]; it.pay = 1;"));
 }
+
+#[test]
+fn a_parameter_cannot_pass_for_the_role_that_a_guard_tests() {
+    for (guard, expected) in [
+        ("msg.sender == admin", "if (msg.sender != admin) revert"),
+        ("admin == msg.sender && admin != address(0)", "admin == msg.sender && admin_ != address(0)"),
+    ] {
+        let source = printed(json!({
+            "initialState": "On",
+            "states": [{"name": "On", "transitions": [{"action": "f", "target": "On", "guard": guard}]}],
+            "variables": [{"name": "admin", "type": "address", "initialValue": "msg.sender"}],
+            "functions": [{"name": "f", "parameters": [{"name": "admin", "type": "address"}], "body": ""}]
+        }));
+        assert!(source.contains("f(address admin_)") && source.contains(expected), "{source}");
+    }
+}
+
+#[test]
+fn a_locked_token_cannot_move_through_a_twin_function() {
+    for (base, named, twin) in [
+        ("ERC20", "transfer", "transferFrom"),
+        ("ERC20Burnable", "burn", "burnFrom"),
+        ("ERC721", "safeTransferFrom", "transferFrom"),
+        ("ERC1155", "safeTransferFrom", "safeBatchTransferFrom"),
+    ] {
+        let source = printed(json!({
+            "inherited contracts": [base],
+            "initialState": "Locked",
+            "states": [
+                {"name": "Locked", "transitions": [{"action": "unlock", "target": "Free"}]},
+                {"name": "Free", "transitions": [{"action": named, "target": "Free"}]}
+            ],
+            "functions": [{"name": "unlock", "body": ""}]
+        }));
+        let head = source.split(&format!("function {twin}(")).nth(1).expect(&source);
+        assert!(head.split('{').next().unwrap().contains("inState(State.Free)"), "{source}");
+    }
+}
+
+#[test]
+fn a_second_function_of_an_actions_name_is_a_hole() {
+    let printed = print(&machine(json!({
+        "initialState": "Open",
+        "states": [{"name": "Open", "transitions": [{"action": "pay", "target": "Paid"}]}, {"name": "Paid"}],
+        "functions": [{"name": "pay", "body": ""}, {"name": "pay", "body": "g();"}]
+    })));
+    assert_eq!(printed.holes.len(), 1, "{}", printed.source);
+    assert!(printed.source.contains("Unfinished: pay"), "{}", printed.source);
+}
+
+#[test]
+fn a_helper_that_writes_the_state_of_its_parameter_is_reported() {
+    let codes = |location: &str| {
+        let parameters = json!([{"name": "it", "type": format!("Job {location}")}]);
+        let text = json!({
+            "initialState": "Open",
+            "states": [{"name": "Open"}],
+            "items": [{"name": "Job", "initialState": "Open", "action": "post"}],
+            "functions": [
+                {"name": "post", "body": "_reset(job);"},
+                {"name": "_reset", "internal": true, "parameters": parameters, "body": "it.state = JobState.None;"}
+            ]
+        });
+        let diagnostics = check_text(&text.to_string(), Rules::Default).diagnostics;
+        diagnostics.iter().any(|it| it.code.to_string() == "body-writes-state")
+    };
+    assert_eq!(["storage", "memory"].map(codes), [true, false]);
+}
