@@ -1,7 +1,7 @@
 //! Takes what a reply wrote into the machine, and nothing that was not asked for.
 
 use super::spelling::{REQUIRES, is_alike};
-use super::{Blank, Brief, events};
+use super::{Blank, Brief, bookkeeping, events};
 use crate::fsm::code::references;
 use crate::fsm::{Constructor, Fsm, Function, Parameter};
 use crate::mend::code::Code;
@@ -45,6 +45,7 @@ pub fn adopt(fsm: &mut Fsm, reply: &Reply, asked: &[Blank], brief: &Brief) -> Ve
     let mut mends = Vec::new();
     for index in written {
         mends.extend(leave_state_alone(fsm, index));
+        mends.extend(bookkeeping::put_right(fsm, index));
         mends.extend(events::complete(fsm, index, &brief.given));
     }
     mends

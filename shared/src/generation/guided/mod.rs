@@ -3,6 +3,7 @@
 
 mod adoption;
 mod blank;
+mod bookkeeping;
 mod deadlocks;
 mod design;
 mod events;

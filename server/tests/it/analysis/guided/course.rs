@@ -88,6 +88,25 @@ fn a_body_cannot_write_the_state() {
 }
 
 #[test]
+fn a_bodys_bookkeeping_is_put_right() {
+    let declared = "uint256 public ticketId;\n";
+    for (statements, expected) in [
+        ("hanging++;", "hanging++;\ncoat.label = label;"),
+        ("coat.label = \"mine\"; require(bytes(label).length > 0);", "coat.label = \"mine\";"),
+        ("coatCount++; hanging = coatCount;", "hanging = id;"),
+        ("require(hanging < 9); require(hanging < 9); hanging++;", "require(hanging < 9); hanging++;"),
+        ("ticketId = block.timestamp;", "ticketId++;"),
+        ("ticketId = hanging + 1;", "ticketId = hanging + 1;"),
+    ] {
+        let leave = format!("function leave(string memory label) public {{ {statements} }}");
+        let generation = with_bodies(&[declared, &leave, FETCH]);
+        let body = generation.final_fsm().unwrap().functions[0].body.clone().unwrap();
+        assert!(body.starts_with(expected), "{body}");
+        assert_eq!(body.matches("coat.label =").count(), 1, "{body}");
+    }
+}
+
+#[test]
 fn the_guard_of_a_creation_is_kept() {
     let design = design().replace(r#""to":"Hung""#, r#""to":"Hung","guard":"hanging < 9""#);
     let mut generation = Generation::start(REQUIREMENT, None, Settings::default()).unwrap();
