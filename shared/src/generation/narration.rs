@@ -37,6 +37,7 @@ impl Purpose {
             Self::FixFlaws => "Logic repair",
             Self::FixFindings => "Security repair",
             Self::FixViolations => "Violation repair",
+            Self::DesignAgain => "Start over with a new design",
         }
     }
 }

@@ -104,6 +104,9 @@ pub struct Settings {
     /// Have `fsm-scg` verify each revision and repair violations, as `guided` always does.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub fix_violations: bool,
+    /// Let `guided` start over once. A stored run that lacks the key has ended without.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub start_over: bool,
 }
 
 impl Default for Settings {
@@ -121,6 +124,7 @@ impl Default for Settings {
             schema: true,
             other_kinds_only: false,
             fix_violations: false,
+            start_over: true,
         }
     }
 }

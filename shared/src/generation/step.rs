@@ -103,6 +103,8 @@ pub enum Purpose {
     FixFlaws,
     FixFindings,
     FixViolations,
+    /// `guided` starts over. The design is kept as a contract of holes, beside the first attempt.
+    DesignAgain,
 }
 
 impl Purpose {
@@ -111,7 +113,7 @@ impl Purpose {
     }
 
     pub fn makes_contract(self) -> bool {
-        !self.makes_machine() && self != Self::DraftSketch
+        !self.makes_machine() && !matches!(self, Self::DraftSketch | Self::DesignAgain)
     }
 
     /// Whether it changes code that works, as opposed to writing what is missing or cannot work.

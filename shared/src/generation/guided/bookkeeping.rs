@@ -104,6 +104,7 @@ fn count_up(body: &mut String, function: &Function, id: &str) -> Option<String> 
     };
     // A setter of the id means what it says.
     let is_its_setter = words(&function.name).iter().any(|it| it == "id");
-    let old = replace(body, |code, it| !is_its_setter && is_made_up(code, it), &format!("{id}++;"))?;
+    let old =
+        replace(body, |code, it| !is_its_setter && is_made_up(code, it), &format!("{id}++;"))?;
     Some(format!("counted `{id}` up in place of `{old}`"))
 }

@@ -19,6 +19,7 @@ mod plan;
 mod printing;
 mod questions;
 mod recording;
+mod restart;
 mod spelling;
 mod upkeep;
 

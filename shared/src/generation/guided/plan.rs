@@ -34,9 +34,20 @@ impl Generation {
         let brief = self.brief();
         if self.contracts().next().is_none() {
             let fsm = self.skeleton()?;
-            return Some(questions::bodies(self, &fsm, open_blanks(&fsm, &brief)));
+            return Some(questions::bodies(self, &fsm, open_blanks(&fsm, &brief), 0));
         }
-        let revisions = self.revisions();
+        if let Some((step, fsm)) = self.second_design() {
+            let question = questions::bodies(self, fsm, open_blanks(fsm, &brief), 1);
+            return Some(Question { parent: Some(step), ..question });
+        }
+        self.next_retry(&brief, afresh).or_else(|| (!afresh).then(|| self.start_over(brief))?)
+    }
+
+    fn next_retry(&self, brief: &Brief, afresh: bool) -> Option<Question> {
+        let mut revisions = self.revisions();
+        if !afresh && !self.steps.contains(&Step::AnotherRound) {
+            revisions.retain(|revision| revision.step >= self.attempt_start());
+        }
         let best = Revision::best(&revisions).filter(|best| best.compiles())?;
         let printing = best.record.printing.as_ref()?;
         let (rounds, asked) = if afresh { (1, Vec::new()) } else { self.retries() };
@@ -71,7 +82,7 @@ impl Generation {
             from_menu: self.settings.schema
                 && !purpose.refines()
                 && (faults.iter().any(|it| it.unset.is_some()) || needs_menu || own_tries > 0),
-            others_are_written: open_blanks(&printing.fsm, &brief).iter().all(|it| *it == blank),
+            others_are_written: open_blanks(&printing.fsm, brief).iter().all(|it| *it == blank),
             tries: own_tries,
             purpose,
             blank,
@@ -127,7 +138,8 @@ impl Generation {
     /// The rounds that are allowed, and the narrow questions that have been asked in them.
     fn retries(&self) -> (usize, Vec<(&Blank, Purpose)>) {
         let granted = self.steps.iter().rposition(|step| *step == Step::AnotherRound);
-        let steps = self.contracts().filter(|(at, _)| Some(*at) > granted);
+        let steps =
+            self.contracts().filter(|(at, _)| *at > granted.unwrap_or(self.attempt_start()));
         let asked = steps.filter_map(|(_, step)| {
             let purpose = step.exchange.as_ref()?.purpose;
             Some((step.printing.as_ref()?.asked.first()?, purpose))
@@ -137,7 +149,8 @@ impl Generation {
     }
 
     fn mostly_failed(&self) -> bool {
-        let mut printings = self.contracts().filter_map(|(_, step)| step.printing.as_ref());
+        let attempt = self.contracts().filter(|(at, _)| *at >= self.attempt_start());
+        let mut printings = attempt.filter_map(|(_, step)| step.printing.as_ref());
         let asked = printings.next().map_or(&[][..], |first| &first.asked);
         let set_aside = printings.next().map_or(&[][..], |second| &second.errors);
         let has_failed = |blank: &&Blank| set_aside.iter().any(|error| error.blank == **blank);

@@ -73,11 +73,11 @@ fn spaced(value: &serde_json::Value) -> String {
     lines.map(|line| if line.ends_with(',') { format!("{line} ") } else { line.into() }).collect()
 }
 
-pub fn bodies(generation: &Generation, fsm: &Fsm, blanks: Vec<Blank>) -> Question {
+pub fn bodies(generation: &Generation, fsm: &Fsm, blanks: Vec<Blank>, tries: usize) -> Question {
     let outline = Outline::new(fsm);
-    let (mut messages, model) = opening(generation);
+    let (mut messages, model) = opening(generation, fsm);
     messages.push(request(&generation.requirement, &outline, &blanks, ""));
-    let mut question = question(generation, Purpose::WriteBodies, messages, 0);
+    let mut question = question(generation, Purpose::WriteBodies, messages, tries);
     question.examples.extend(model.map(|it| it.example.id));
     lead(&mut question, generation, &outline, &blanks);
     Question { blanks, ..question }
@@ -87,7 +87,7 @@ pub fn again(generation: &Generation, parent: usize, fsm: &Fsm, retry: Retry) ->
     let (outline, blanks) = (Outline::new(fsm), vec![retry.blank.clone()]);
     let wanted = retry.blank.as_function(fsm, &outline.printed);
     let menu = retry.from_menu.then(|| menu(&outline, &retry)).flatten();
-    let (mut messages, model) = opening(generation);
+    let (mut messages, model) = opening(generation, generation.designed_for(parent).unwrap_or(fsm));
     let mut remarks = Vec::new();
     let is_missing = matches!(retry.blank, Blank::Body(_)) && !retry.purpose.refines();
     let similar =
@@ -158,12 +158,9 @@ fn shown(generation: &Generation, model: Model, ours: &Fsm) -> Outline<'static> 
 }
 
 /// The rules, then the closest example's counterparts of our functions, asked for and answered.
-fn opening(generation: &Generation) -> (Vec<Message>, Option<Model>) {
+fn opening(generation: &Generation, ours: &Fsm) -> (Vec<Message>, Option<Model>) {
     let mut messages = vec![message(Role::System, template!("guided/bodies-system"))];
-    let (Some(model), Some(ours)) = (models(generation).into_iter().next(), generation.fsm())
-    else {
-        return (messages, None);
-    };
+    let Some(model) = models(generation).into_iter().next() else { return (messages, None) };
     let outline = shown(generation, model, ours);
     let mut functions = Vec::new();
     for (function, _) in ours.functions.iter().filter_map(|it| model.counterpart(it)) {

@@ -45,6 +45,12 @@ impl Generation {
             let step = MachineStep::checked(Some(exchange), &text, self.settings.rules);
             return self.steps.push(Step::Machine(MachineStep { notes, ..step }));
         }
+        if question.purpose == Purpose::DesignAgain {
+            let (fsm, mends) = self.redesigned(&text);
+            let step = printed(Printing { fsm, mends, ..Printing::default() }, None, &self.brief());
+            let step = ContractStep { exchange: Some(exchange), ..step };
+            return self.steps.push(Step::Contract(Box::new(step)));
+        }
         let parent = question.parent.and_then(|step| self.contract(step)?.printing.as_ref());
         let mut fsm =
             parent.map(|it| it.fsm.clone()).or_else(|| self.skeleton()).unwrap_or_default();
@@ -73,7 +79,7 @@ impl Generation {
 
     /// Takes the step that needs no model, if one is due.
     pub(in crate::generation) fn take_own_step(&mut self) {
-        if !self.is_guided() {
+        if !self.is_guided() || self.second_design().is_some() {
             return;
         }
         let Some((last, _)) = self.contracts().next_back() else {
@@ -143,6 +149,7 @@ impl Generation {
             Some((fsm, mends)) => (fsm, mends.into_iter().map(|it| it.sentence).collect()),
             None if self
                 .contracts()
+                .filter(|(at, _)| *at >= self.attempt_start())
                 .any(|(_, it)| it.analysis.as_ref().is_some_and(|it| it.compiles)) =>
             {
                 return None;

@@ -105,7 +105,8 @@ fn close_side_doors(fsm: &mut Fsm, bases: &Bases) {
         let only_in: Vec<_> = allowing.map(|state| state.name.clone()).collect();
         if (1..states.len()).contains(&only_in.len()) {
             let state_message = function.state_message.clone();
-            let twin = Function { name: twin.into(), only_in, state_message, ..Function::default() };
+            let twin =
+                Function { name: twin.into(), only_in, state_message, ..Function::default() };
             fsm.functions.push(twin);
         }
     }

@@ -116,7 +116,10 @@ fn a_write_of_the_state_is_found_through_a_reference_of_any_name() {
 fn a_parameter_cannot_pass_for_the_role_that_a_guard_tests() {
     for (guard, expected) in [
         ("msg.sender == admin", "if (msg.sender != admin) revert"),
-        ("admin == msg.sender && admin != address(0)", "admin == msg.sender && admin_ != address(0)"),
+        (
+            "admin == msg.sender && admin != address(0)",
+            "admin == msg.sender && admin_ != address(0)",
+        ),
     ] {
         let source = printed(json!({
             "initialState": "On",

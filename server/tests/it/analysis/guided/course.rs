@@ -46,6 +46,13 @@ fn with_bodies(bodies: &[&str]) -> Generation {
     generation
 }
 
+fn fail_to_write(generation: &mut Generation) {
+    answer(generation, Purpose::WriteBodies, &[LEAVE, BROKEN].concat());
+    for _ in 0..TRIES_IN_A_ROUND {
+        answer(generation, Purpose::FixErrors, BROKEN);
+    }
+}
+
 /// The result's source, which must be fine.
 #[track_caller]
 fn finished(generation: &mut Generation) -> String {
@@ -94,7 +101,10 @@ fn a_bodys_bookkeeping_is_put_right() {
         ("hanging++;", "hanging++;\ncoat.label = label;"),
         ("coat.label = \"mine\"; require(bytes(label).length > 0);", "coat.label = \"mine\";"),
         ("coatCount++; hanging = coatCount;", "hanging = id;"),
-        ("require(hanging < 9); require(hanging < 9); hanging++;", "require(hanging < 9); hanging++;"),
+        (
+            "require(hanging < 9); require(hanging < 9); hanging++;",
+            "require(hanging < 9); hanging++;",
+        ),
         ("ticketId = block.timestamp;", "ticketId++;"),
         ("ticketId = hanging + 1;", "ticketId = hanging + 1;"),
     ] {
@@ -165,11 +175,47 @@ fn after_a_second_failure_only_the_faulty_statements_are_chosen_from_a_menu() {
 }
 
 #[test]
+fn when_the_repairs_run_out_a_second_design_must_keep_the_first_ones_functions() {
+    let mut generation = Generation::start("A cloakroom.", None, Settings::default()).unwrap();
+    answer(&mut generation, Purpose::DraftMachine, &design());
+    fail_to_write(&mut generation);
+    let lesser = json!({"contractName": "Cloakroom", "variables": ["held: uint256"], "functions": ["leave()"]});
+    let question = answer(&mut generation, Purpose::DesignAgain, &lesser.to_string());
+    assert!(question.chat.schema.unwrap()["properties"]["functions"].to_string().contains("fetch"));
+    let bodies = "function leave() public { held++; }\nfunction fetch() public { held--; }";
+    assert_eq!(answer(&mut generation, Purpose::WriteBodies, bodies).blanks.len(), 2);
+    assert!(finished(&mut generation).contains("held--;"));
+    assert_eq!(generation.final_fsm().unwrap().variables[0].name, "held");
+}
+
+#[test]
+fn a_stored_run_that_ended_without_starting_over_stays_ended() {
+    let mut generation = Generation::start(REQUIREMENT, None, Settings::default()).unwrap();
+    answer(&mut generation, Purpose::DraftMachine, &design());
+    fail_to_write(&mut generation);
+    assert!(advance(&mut generation).is_some());
+    let stored = serde_json::to_string(&generation).unwrap().replace(r#","startOver":true"#, "");
+    assert_eq!(advance(&mut serde_json::from_str(&stored).unwrap()), None);
+}
+
+#[test]
+fn an_approved_machine_stays_when_the_bodies_are_started_over() {
+    let settings = Settings { approve: true, ..Settings::default() };
+    let mut generation = Generation::start(REQUIREMENT, None, settings).unwrap();
+    answer(&mut generation, Purpose::DraftMachine, &design());
+    generation.approve(&generation.machine().unwrap().text.clone());
+    fail_to_write(&mut generation);
+    answer(&mut generation, Purpose::WriteBodies, &[LEAVE, FETCH].concat());
+    assert!(finished(&mut generation).contains("CoatState.Hung"));
+}
+
+#[test]
 fn a_function_that_never_compiles_stays_a_marked_hole() {
-    let mut generation = with_bodies(&[LEAVE, BROKEN]);
-    for _ in 0..TRIES_IN_A_ROUND {
-        answer(&mut generation, Purpose::FixErrors, BROKEN);
-    }
+    let mut generation = Generation::start(REQUIREMENT, None, Settings::default()).unwrap();
+    answer(&mut generation, Purpose::DraftMachine, &design());
+    fail_to_write(&mut generation);
+    answer(&mut generation, Purpose::DesignAgain, "I would rather not.");
+    fail_to_write(&mut generation);
     assert_eq!(advance(&mut generation), None);
     let revisions = generation.revisions();
     let best = Revision::best(&revisions).unwrap();
@@ -207,7 +253,7 @@ fn a_body_that_breaks_the_machine_is_asked_for_again_once() {
     for said in ["`Fetched`", "calls leave(", "calls fetch(0)", "delete coats[id];"] {
         assert!(asking(&question).contains(said), "{said} in {}", asking(&question));
     }
-    assert_eq!(advance(&mut generation), None);
+    assert_eq!(advance(&mut generation).unwrap().purpose, Purpose::DesignAgain);
     assert!(generation.result().unwrap().headline.starts_with("Breaks the machine"));
 
     generation.grant_another_round();
