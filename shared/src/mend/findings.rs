@@ -6,7 +6,7 @@ use super::errors::{Site, redeclared};
 use super::repair::{Repair, quoted};
 use super::slot::Slot;
 use super::survey::{Snippet, Survey};
-use crate::fsm::Element;
+use crate::fsm::{Element, Parameter};
 use crate::print::Role;
 use crate::text::Span;
 use crate::wire::{Analysis, Finding};
@@ -26,6 +26,7 @@ fn repair(survey: &Survey, finding: &Finding) -> Option<Vec<Repair>> {
         "uninitialized-local" => {
             return Some(vec![initialised(&Site::find(survey, finding.span?, "")?)?]);
         }
+        "erc20-interface" => return Some(vec![reporting(body_at(survey, finding.span?)?)?]),
         "unchecked-lowlevel" | "unchecked-send" | "unchecked-transfer" => checked,
         detector if detector.starts_with("reentrancy-") => effects_first,
         _ => return None,
@@ -56,6 +57,20 @@ fn initialised(site: &Site) -> Option<Repair> {
         .any(|at| code.at(at) == local.name && snippet.use_at(at, at + 1).writes);
     let zero = local.of_type.zero().filter(|_| is_set)?;
     Some(site.replace(Security, format!("{} = {zero}", site.text())))
+}
+
+/// Other contracts read the `true` that ERC-20's three changing functions return.
+fn reporting(body: &Snippet) -> Option<Repair> {
+    let (index, function, code) = (body.function?, body.function()?, &body.code);
+    let is_silent = function.returns.is_empty() && code.all().all(|at| code.at(at) != "return");
+    (is_silent && among("transfer transferFrom approve", &function.name)).then(|| {
+        let sentence = format!("`{}` now returns `true`, as ERC-20 says.", function.name);
+        Repair::change(Security, Element::Function(index), sentence, move |fsm| {
+            let function = &mut fsm.functions[index];
+            function.returns = vec![Parameter { type_name: "bool".into(), ..Parameter::default() }];
+            function.body.iter_mut().for_each(|body| *body += "\nreturn true;");
+        })
+    })
 }
 
 /// The dot before the method that an operand ends by calling, and the call's arguments.

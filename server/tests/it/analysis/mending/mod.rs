@@ -105,7 +105,7 @@ fn what_takes_a_decision_is_left_to_a_model() {
 #[test]
 fn findings_with_one_safe_repair_go() {
     let is_repaired = |detector: &&str| {
-        ["unchecked", "uninitialized-local", "reentrancy-"]
+        ["unchecked", "uninitialized-local", "reentrancy-", "erc20"]
             .iter()
             .any(|it| detector.starts_with(it))
     };
