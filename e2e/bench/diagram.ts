@@ -65,7 +65,7 @@ async function compareDrawing() {
     times[`${size} states`] = {
       "as opened": round(opened),
       "drawn whole": round(whole),
-      "its SVG alone": round(markup),
+      "its DOM alone": round(markup),
       "Mermaid, ELK": round(elk),
       "Mermaid, dagre": round(dagre),
       "ratio, as opened": round(mermaid / opened),
