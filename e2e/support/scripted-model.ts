@@ -20,6 +20,8 @@ export class ScriptedModel {
   /** What it lists as its models. The server under test asks once. */
   models = ["scripted", "second"];
   readonly requests: ChatRecord[] = [];
+  /** Answers whatever no queued reply is left for. */
+  otherwise?: (prompt: string) => Promise<string>;
   readonly #queue: Script[] = [];
   readonly #server = createServer((request, response) => {
     this.#answer(request, response).catch(() => response.destroy());
@@ -91,6 +93,7 @@ export class ScriptedModel {
     this.requests.push(record);
     response.on("close", () => (record.hungUp = !response.writableEnded));
     const script = this.#queue.shift();
+    if (!script && this.otherwise) return finish(response, await this.otherwise(prompt), "stop");
     // A status that is never retried, so that a missing reply fails at once.
     await (script ? script(response) : refuse(response, 410, "The script has no reply left"));
   }

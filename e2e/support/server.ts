@@ -12,6 +12,7 @@ export const binary =
 export interface Server {
   /** Ends in a slash. */
   url: string;
+  pid: number;
   /** What it has written to stderr. */
   log(): string;
   /** May be called more than once. */
@@ -49,5 +50,5 @@ export async function startServer(
     await stop();
     throw new Error(`${binary} stopped before it served:\n${log}`);
   }
-  return { url, log: () => log, stop };
+  return { url, pid: child.pid!, log: () => log, stop };
 }
