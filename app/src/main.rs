@@ -1,4 +1,4 @@
 fn main() {
     console_error_panic_hook::set_once();
-    leptos::mount::mount_to_body(app::shell::App);
+    leptos::mount::mount_to_body(app::shell::Page);
 }

@@ -1,5 +1,5 @@
 // Gives each test its own server and scripted model, and fails it on a page error or CSP violation.
-import { test as base, expect } from "@playwright/test";
+import { test as base, type BrowserContext, expect } from "@playwright/test";
 import { ScriptedModel } from "./scripted-model.ts";
 import { type Server, startServer } from "./server.ts";
 
@@ -10,6 +10,13 @@ interface Fixtures {
   server: Server;
   /** What went wrong in any tab. It must be empty when the test ends. */
   pageFaults: string[];
+}
+
+export function watchForFaults(context: BrowserContext, faults: string[]): void {
+  context.on("weberror", (event) => faults.push(String(event.error().stack ?? event.error())));
+  context.on("console", (message) => {
+    if (/Content.Security.Policy|panicked at/.test(message.text())) faults.push(message.text());
+  });
 }
 
 export const test = base.extend<Fixtures>({
@@ -34,10 +41,7 @@ export const test = base.extend<Fixtures>({
   pageFaults: [
     async ({ context }, use) => {
       const faults: string[] = [];
-      context.on("weberror", (event) => faults.push(String(event.error().stack ?? event.error())));
-      context.on("console", (message) => {
-        if (/Content.Security.Policy|panicked at/.test(message.text())) faults.push(message.text());
-      });
+      watchForFaults(context, faults);
       await use(faults);
       expect(faults, "page errors and CSP violations").toEqual([]);
     },

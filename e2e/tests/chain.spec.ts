@@ -172,7 +172,7 @@ test("the worker loads on first use, and each failure says what to do", async ({
   await bench.tab("Simulate");
   expect(requests.filter((url) => url.includes("worker"))).toEqual([]);
 
-  await context.route("**/api/analyze", (route) => route.abort());
+  await context.route("**/api/compile", (route) => route.abort());
   await bench.tab("Run");
   await expect(bench.panel.getByRole("alert")).toContainText("Compiling needs the server");
   await context.unrouteAll();

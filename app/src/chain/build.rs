@@ -16,7 +16,7 @@ use super::{
 use crate::{
     api,
     shell::Tab,
-    ui::{Button, EmptyState, Icon, icons, prose},
+    ui::{Button, EmptyState, Icon, Notice, Tone, icons, prose},
     workspace::Workspace,
 };
 
@@ -26,6 +26,8 @@ const SETTLING_TIME: Duration = Duration::from_millis(150);
 pub struct Built {
     pub setup: Arc<Setup>,
     pub description: Description,
+    /// The bytecode came with a run, and nothing here shows that it is this source's.
+    pub is_recorded: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -60,6 +62,7 @@ impl Build {
             Memo::new(move |_| matches!(workspace.layout.tab.get(), Tab::Run | Tab::Verify));
         Effect::new(move || {
             build.retry.track();
+            api::server().is_usable.track();
             if is_wanted.get() {
                 build.renew(inputs.get());
             }
@@ -76,14 +79,12 @@ impl Build {
 
     fn renew(self, inputs: Option<Arc<Inputs>>) {
         self.failure.set(None);
-        let before = self.built.get_untracked().map(|built| built.setup.clone());
-        let Some(inputs) = inputs.filter(|it| before.as_ref().is_none_or(|old| old.inputs != *it))
-        else {
-            return;
-        };
-        let known = before.filter(|old| old.inputs.source == inputs.source);
+        let before = self.built.get_untracked().filter(|old| !old.is_recorded);
+        let is_new = |it: &Arc<Inputs>| before.as_ref().is_none_or(|old| old.setup.inputs != *it);
+        let Some(inputs) = inputs.filter(is_new) else { return };
+        let known = before.filter(|old| old.setup.inputs.source == inputs.source);
         let work = async move {
-            match self.load(inputs, known.map(|old| old.analysis.clone())).await {
+            match self.load(inputs, known.map(|old| old.setup.analysis.clone())).await {
                 Ok(built) => self.built.set(Some(Arc::new(built))),
                 Err(message) => self.failure.set(Some(message)),
             }
@@ -95,13 +96,27 @@ impl Build {
     }
 
     async fn load(self, inputs: Arc<Inputs>, known: Option<Arc<str>>) -> Result<Built, String> {
-        let analysis = match known {
-            Some(analysis) => analysis,
-            None => api::artifacts(&inputs.source).await.map_err(not_compiled)?.into(),
+        let compiled = match known {
+            Some(analysis) => Ok(analysis),
+            None => api::artifacts(&inputs.source).await.map(Arc::from),
         };
+        let is_recorded = compiled.is_err();
+        let analysis = compiled.or_else(|failure| {
+            self.recorded(&inputs.source, &failure).ok_or(not_compiled(failure))
+        })?;
         let setup = Arc::new(Setup { inputs, analysis });
         let description = self.worker.ask(&setup, &Request::Describe, drop).await?;
-        Ok(Built { setup, description })
+        Ok(Built { setup, description, is_recorded })
+    }
+
+    /// What a run in the draft carries for this source. It stands in only where there is no compiler.
+    fn recorded(self, source: &str, failure: &Failure) -> Option<Arc<str>> {
+        matches!(failure.kind, FailureKind::Network | FailureKind::Locked).then_some(())?;
+        let runs = self.workspace.generations.read_untracked();
+        let steps = runs.iter().flat_map(|run| run.contracts()).map(|(_, step)| step);
+        let compiled =
+            steps.filter(|step| step.source == source).find_map(|it| it.compiled.as_ref());
+        Some(compiled?.json().ok()?.into())
     }
 }
 
@@ -152,5 +167,12 @@ pub fn WhenBuilt(children: ChildrenFn) -> impl IntoView {
     }
     };
     let is_ready = move || build.current().is_some() && build.failure.read().is_none();
-    view! { <Show when=is_ready fallback=waiting>{children()}</Show> }
+    let is_recorded = Memo::new(move |_| build.current().is_some_and(|built| built.is_recorded));
+    let caveat = move || {
+        const WORDS: &str = "With no compiler at hand, this runs the bytecode that was recorded with \
+                             the run. Nothing here shows that it is this source's.";
+        let notice = || view! { <div class="page-notices"><Notice tone=Tone::Neutral>{WORDS}</Notice></div> };
+        is_recorded.get().then(|| notice().into_any())
+    };
+    view! { <Show when=is_ready fallback=waiting>{caveat}{children()}</Show> }
 }

@@ -20,6 +20,15 @@ impl Drop for Hired {
 /// Compiles the source on the server, and answers the request here. The error is a sentence.
 pub async fn errand<T: DeserializeOwned>(inputs: Inputs, request: Request) -> Result<T, String> {
     let analysis = api::artifacts(&inputs.source).await.map_err(|failure| failure.message)?;
+    errand_on(inputs, &analysis, request).await
+}
+
+/// As `errand`, for a source that has been compiled already.
+pub async fn errand_on<T: DeserializeOwned>(
+    inputs: Inputs,
+    analysis: &str,
+    request: Request,
+) -> Result<T, String> {
     let setup = Arc::new(Setup { inputs: Arc::new(inputs), analysis: analysis.into() });
     let worker = Hired(Worker::new());
     worker.0.ask(&setup, &request, drop).await

@@ -9,7 +9,7 @@ mod verify;
 
 use std::{collections::HashMap, sync::Arc};
 
-pub use errand::errand;
+pub use errand::{errand, errand_on};
 use leptos::prelude::*;
 pub use run::{RunBar, RunView};
 use shared::{

@@ -27,7 +27,7 @@ fn download_backup(workspace: Workspace) {
 }
 
 /// The time of day for today, and the date as well for earlier days.
-fn when(time: Millis) -> String {
+pub fn when(time: Millis) -> String {
     let date = js_sys::Date::new(&(time as f64).into());
     let options = if date.to_date_string() == js_sys::Date::new_0().to_date_string() {
         r#"{"timeStyle":"short"}"#

@@ -4,6 +4,8 @@ use leptos::{ev, prelude::*, task::spawn_local};
 use shared::{
     draft::read_backup,
     exchange::{ImportError, MAX_IMPORT_BYTES, contract_in, import},
+    generation::Generation,
+    link::Bundle,
     text::{LineIndex, count_of, normalize},
 };
 use wasm_bindgen_futures::JsFuture;
@@ -125,10 +127,22 @@ impl Import {
     /// What the text turned out to be, and the importer's notes.
     fn open_drafts(self, text: &str) -> Result<(String, Vec<String>), String> {
         if let Some(backup) = read_backup(text) {
-            let drafts = backup.map_err(|error| error.to_string())?;
+            let mut drafts = backup.map_err(|error| error.to_string())?;
+            // Anyone may have written the file.
+            drafts
+                .iter_mut()
+                .flat_map(|draft| &mut draft.generations)
+                .for_each(Generation::receive);
             let what = count_of(drafts.len(), "draft");
             drafts.into_iter().rev().for_each(|draft| self.workspace.add_draft(draft));
             return Ok((what, Vec::new()));
+        }
+        if let Some(bundle) = Bundle::find(text) {
+            let draft = bundle.map_err(|error| error.to_string())?.into_draft();
+            let what = if draft.generations.is_empty() { "a draft" } else { "a run" };
+            self.workspace.add_draft(draft);
+            self.workspace.layout.show_pane(Pane::Diagram);
+            return Ok((what.into(), Vec::new()));
         }
         let imported = import(text).map_err(|error| with_line(error, text))?;
         self.workspace.new_draft("", imported.json);
@@ -195,7 +209,7 @@ pub fn ImportForm(import: Import) -> impl IntoView {
             <label class="drop-zone">
                 <Icon glyph=icons::UPLOAD />
                 <strong>"Choose a file, or drop one anywhere"</strong>
-                <span class="hint">"SmartFSM, Mermaid stateDiagram-v2, XState JSON, SCXML or a Solidity contract"</span>
+                <span class="hint">"SmartFSM, Mermaid stateDiagram-v2, XState JSON, SCXML, a Solidity contract or a saved run"</span>
                 <input type="file" multiple class="visually-hidden" on:change=choose />
             </label>
             <label class="field">

@@ -255,7 +255,9 @@ fn checks(verdict: Verdict, stale: bool) -> (impl IntoView, impl IntoView) {
 }
 
 fn provenance(run: &Generation, step: usize) -> Option<String> {
-    let tools = &run.contract(step)?.analysis.as_ref()?.tools;
+    let step = run.contract(step)?;
+    let (tools, verb) =
+        (&step.analysis.as_ref()?.tools, if step.claimed { "Recorded" } else { "Checked" });
     let unguided = if run.fsm().is_none() { " It was written without a machine." } else { "" };
-    Some(format!("Checked with {tools}.{unguided}"))
+    Some(format!("{verb} with {tools}.{unguided}"))
 }

@@ -20,8 +20,9 @@ pub use contract::{ContractPane, Contracts, Origin, ShownContract};
 pub use models::ModelPicker;
 pub use options::Options;
 pub use panel::Panel;
-pub use runner::Live;
+pub use runner::{Live, Runner};
 pub use timeline::Activity;
+pub use verdict::{CheckRow, headline};
 
 /// Puts in context what this folder's components share.
 pub fn start(workspace: Workspace) {

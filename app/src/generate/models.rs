@@ -1,9 +1,10 @@
 //! Which model is in use, the choice among the server's models, and how to connect a better one.
 
 use leptos::prelude::*;
-use shared::wire::ModelChoice;
+use shared::wire::{Access, ModelChoice};
 
 use super::options::Options;
+use crate::api::server;
 use crate::ui::{Dialog, Icon, Notice, Tone, icons, prose};
 
 const WITH_FLAGS: &str = "export FSM_SCG_API_KEY=...
@@ -16,11 +17,12 @@ pub fn ModelPicker() -> impl IntoView {
     let name = move || match (&*options.status.read(), options.model()) {
         (_, Some(model)) => model.name,
         (None, _) => "Connecting…".into(),
+        (Some(Ok(status)), _) if status.access == Access::Visitor => "Needs the access code".into(),
         (Some(Ok(_)), _) => "No model".into(),
         (Some(Err(_)), _) => "No server".into(),
     };
     let open = move |_| {
-        options.refresh_status();
+        server().refresh();
         options.picking_model.set(true);
     };
     view! {

@@ -1,6 +1,6 @@
 //! The settings for the next run, and the models that the server offers.
 
-use leptos::{prelude::*, task::spawn_local};
+use leptos::prelude::*;
 use shared::check::Rules;
 use shared::generation::{MAX_FEEDBACK, Method, Settings};
 use shared::text::count_of;
@@ -24,27 +24,16 @@ pub struct Options {
 
 impl Options {
     pub fn remembered() -> Self {
-        let options = Self {
+        Self {
             method: remembered("method", Method::default()),
             feedback: remembered("feedback", Settings::default().feedback),
             approve: remembered("approve", true),
             own_kind: remembered("own-kind", true),
             fix_violations: remembered("fix-violations", false),
             model_id: remembered("model", String::new()),
-            status: RwSignal::default(),
+            status: api::server().status,
             picking_model: RwSignal::default(),
-        };
-        options.refresh_status();
-        options
-    }
-
-    pub fn refresh_status(self) {
-        spawn_local(async move {
-            let status = Some(api::status().await);
-            if status != *self.status.read_untracked() {
-                self.status.set(status);
-            }
-        });
+        }
     }
 
     /// The chosen model while the server offers it, and otherwise the server's default.

@@ -4,15 +4,15 @@ use leptos::{ev::KeyboardEvent, prelude::*};
 use shared::examples::{self, Match};
 
 use super::change::{Change, ChangeForm};
-use super::options::{Options, OptionsForm};
+use super::options::OptionsForm;
 use super::{ModelPicker, runner::Runner, timeline::Timeline};
+use crate::teacher::Membership;
 use crate::ui::{Button, icons};
 
 #[component]
 pub fn Panel() -> impl IntoView {
     let runner = expect_context::<Runner>();
     let change = expect_context::<Change>();
-    let options = expect_context::<Options>();
     let workspace = runner.workspace;
     let busy = Signal::derive(move || runner.live.busy.get() || change.is_open());
     let no_requirement =
@@ -27,7 +27,6 @@ pub fn Panel() -> impl IntoView {
             runner.generate(false);
         }
     };
-    let offline = move || matches!(*options.status.read(), Some(Err(_)));
     view! {
         <div class="generate">
             <div class="generate-scroll">
@@ -56,9 +55,7 @@ pub fn Panel() -> impl IntoView {
                             "Code this machine"
                         </Button>
                     </div>
-                    <Show when=offline>
-                        <p class="hint">"Generating needs the server, which cannot be reached. Editing works without it."</p>
-                    </Show>
+                    <Membership />
                 </div>
                 <Timeline />
             </div>

@@ -15,7 +15,7 @@ use crate::ui::{Button, Dialog, Icon, IconButton, Notice, Select, icons};
 #[component]
 pub fn Timeline() -> impl IntoView {
     let runner = expect_context::<Runner>();
-    let opened = RwSignal::new(None);
+    let opened = runner.opened_step;
     let entries =
         Memo::new(move |_| runner.run.get().map(|run| run.timeline()).unwrap_or_default());
     let row = move |step: usize| {

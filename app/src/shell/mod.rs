@@ -11,17 +11,19 @@ mod top_bar;
 use leptos::prelude::*;
 
 use crate::{
-    chain,
+    api, chain,
     drafts::StorageNotices,
     explore::{Player, PropertiesView, Simulator},
     generate,
     inspector::Inspector,
+    share::{self, Embed, SharedNotices},
+    teacher,
     ui::{Glyph, Icon, Tabs, ToastList, Toasts, icons},
     views::{BrokenNotice, JsonView, Problems, Stage},
     workspace::Workspace,
 };
 pub use layout::{Layout, Pane, Tab};
-pub use preference::remembered;
+pub use preference::{Kept, remembered};
 pub use shortcuts::is_typing;
 use splitter::Splitter;
 use top_bar::TopBar;
@@ -30,7 +32,16 @@ const FORMS_WIDTH: i32 = 440;
 const CODE_WIDTH: i32 = 560;
 
 #[component]
-pub fn App() -> impl IntoView {
+pub fn Page() -> impl IntoView {
+    api::server();
+    match share::address::is_embed() {
+        true => view! { <Embed /> }.into_any(),
+        false => view! { <App /> }.into_any(),
+    }
+}
+
+#[component]
+fn App() -> impl IntoView {
     let layout = Layout::default();
     let toasts = Toasts::default();
     let workspace = Workspace::start(layout, toasts);
@@ -39,18 +50,21 @@ pub fn App() -> impl IntoView {
     provide_context(Player::new(workspace));
     generate::start(workspace);
     chain::start(workspace);
+    share::start(workspace);
     shortcuts::listen(workspace);
     Effect::new(move || document().set_title(&format!("{} · FSM-SCG", workspace.name.get())));
     view! {
         <div class="shell">
             <TopBar />
             <StorageNotices />
+            <SharedNotices />
             <main class="panes">
                 <GeneratePane layout />
                 <DiagramPane layout />
                 <DetailsPane layout />
             </main>
             <BottomBar layout />
+            <teacher::Classroom />
             <ToastList />
         </div>
     }

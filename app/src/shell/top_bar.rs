@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use super::{file_commands::FileCommands, theme::Theme};
 use crate::{
     drafts::{DraftsMenu, SaveIndicator},
+    share::ShareButton,
     ui::{IconButton, icons},
     workspace::Workspace,
 };
@@ -24,6 +25,7 @@ pub fn TopBar() -> impl IntoView {
             <SaveIndicator />
             <span class="grow"></span>
             <FileCommands workspace theme />
+            <ShareButton />
             <span class="divider wide-only"></span>
             <UndoButtons workspace />
             <span class="divider wide-only"></span>

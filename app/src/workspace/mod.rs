@@ -23,6 +23,7 @@ use crate::{
     ui::Toasts,
 };
 pub use saving::{SaveStatus, Storage};
+pub use store::BrowserStore;
 
 /// A machine that the canvas shows, read-only, in place of the draft's.
 #[derive(Clone, Default, PartialEq)]

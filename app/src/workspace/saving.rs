@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use leptos::{ev, prelude::*};
 use shared::draft::{Draft, Library, Millis, Revision, StoreError, VERSION_INTERVAL, Version};
+use shared::generation::Generation;
 
 use super::{Workspace, now, store::BrowserStore, switching::Origin};
 use crate::ui::Tone;
@@ -89,6 +90,12 @@ impl Storage {
         self.library.read_value().versions(&self.baseline.read_value().draft.id)
     }
 
+    /// Whether the open draft is among this browser's drafts.
+    pub fn is_stored(self) -> bool {
+        self.status.track();
+        self.baseline.read_value().revision.is_some()
+    }
+
     pub fn is_open(self, revision: &Revision) -> bool {
         self.baseline.read_value().revision.as_ref() == Some(revision)
     }
@@ -159,6 +166,15 @@ impl Workspace {
             self.store(Draft { changed_at: now(), ..draft });
         }
         self.storage.write();
+    }
+
+    /// Changes a run on nobody's behalf, so that a draft which is not stored stays so.
+    pub fn amend_run(self, index: usize, change: impl FnOnce(&mut Generation)) {
+        self.generations.write().get_mut(index).map(change);
+        let mut baseline = self.storage.baseline.write_value();
+        if baseline.revision.is_none() {
+            baseline.draft.generations = self.generations.get_untracked();
+        }
     }
 
     /// Saves, and has the history keep this state when it is next changed.

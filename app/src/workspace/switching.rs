@@ -42,20 +42,24 @@ impl Workspace {
     pub fn new_draft(self, requirement: impl Into<String>, text: impl Into<String>) {
         let (requirement, text) = (requirement.into(), normalize(&text.into()));
         let is_blank = requirement.is_empty() && text.is_empty();
-        self.open_unstored(
-            requirement,
-            if text.is_empty() { Draft::empty_machine() } else { text },
-        );
+        let text = if text.is_empty() { Draft::empty_machine() } else { text };
+        self.open_unstored(Draft { requirement, text, ..Draft::default() });
         if is_blank {
             Origin::Blank.remember();
         } else {
-            self.store(self.draft());
-            self.storage.write();
+            self.keep();
         }
     }
 
+    /// Stores the open draft, even if it is unchanged.
+    pub fn keep(self) {
+        self.store(Draft { changed_at: now(), ..self.draft() });
+        self.storage.write();
+    }
+
     pub fn open_example(self, example: &Example) {
-        self.open_unstored(example.requirement.into(), example.machine.into());
+        let (requirement, text) = (example.requirement.into(), example.machine.into());
+        self.open_unstored(Draft { requirement, text, ..Draft::default() });
         Origin::Example(example.id).remember();
     }
 
@@ -106,7 +110,8 @@ impl Workspace {
         self.replace(Some(version.requirement), &version.text, "Restore a version");
     }
 
-    pub(super) fn reopen(self) {
+    /// Opens what this tab last had open, not counting links.
+    pub fn reopen(self) {
         let origin = Origin::recall().unwrap_or_default();
         match origin.split_once(':') {
             Some(("blank", _)) => self.new_draft("", ""),
@@ -125,12 +130,9 @@ impl Workspace {
         }
     }
 
-    fn open_unstored(self, requirement: String, text: String) {
-        let id = self.new_id();
-        self.switch_to(
-            Draft { id, changed_at: now(), requirement, text, ..Draft::default() },
-            None,
-        );
+    /// It is stored once it is changed or kept.
+    pub fn open_unstored(self, draft: Draft) {
+        self.switch_to(Draft { id: self.new_id(), changed_at: now(), ..draft }, None);
     }
 
     fn switch_to(self, draft: Draft, revision: Option<Revision>) {

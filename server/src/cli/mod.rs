@@ -8,6 +8,7 @@ mod export;
 mod generate;
 pub mod input;
 mod marking;
+mod page;
 pub mod progress;
 pub mod project;
 mod recover;
@@ -48,6 +49,8 @@ enum Command {
     Doctor(doctor::Arguments),
     /// Run the app and print its URL
     Serve(serve::Arguments),
+    /// Write the app's files to a folder, for a static host
+    Page(page::Arguments),
 }
 
 /// How a command that could run came out. One that could not returns an error.
@@ -83,6 +86,7 @@ async fn dispatch(command: Command) -> anyhow::Result<Outcome> {
         Command::Export(arguments) => export::run(arguments).await,
         Command::Recover(arguments) => recover::run(arguments).await,
         Command::Serve(arguments) => serve::run(arguments).await,
+        Command::Page(arguments) => page::run(arguments),
     }
 }
 

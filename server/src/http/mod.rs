@@ -24,7 +24,7 @@ use tower_http::compression::CompressionLayer;
 
 pub use self::access::{AccessCode, Door, code_letters, identify, is_plain};
 use self::error::ApiError;
-pub use self::page::{missing_page_note, page_file};
+pub use self::page::{missing_page_note, page_file, page_paths};
 pub use self::site::Site;
 use crate::analysis::{Analyzer, Cache};
 use crate::model::Models;

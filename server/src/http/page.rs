@@ -31,6 +31,10 @@ pub fn page_file(path: &str) -> anyhow::Result<std::borrow::Cow<'static, [u8]>> 
     Ok(Dist::get(path).ok_or_else(|| anyhow::anyhow!(NOT_BUILT))?.data)
 }
 
+pub fn page_paths() -> impl Iterator<Item = std::borrow::Cow<'static, str>> {
+    Dist::iter()
+}
+
 /// The page is read-only at such an address, so another site gains nothing by framing it.
 pub fn is_embed(uri: &Uri) -> bool {
     matches!(uri.path().trim_start_matches('/'), "" | INDEX) && query(uri, "embed").is_some()

@@ -28,6 +28,8 @@ struct Verified {
     report: Report,
     /// Absent until the server has answered.
     proof: Option<ProofResult>,
+    /// It is of recorded bytecode, which need not be the source's.
+    is_recorded: bool,
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -67,7 +69,8 @@ impl Verifier {
 
     /// The last result, if it is of the source, the machine and the names as they are now.
     fn fresh(self) -> Option<Arc<Verified>> {
-        let verified = self.verified.get()?;
+        let has_own_code = || self.build.built.get().is_some_and(|built| !built.is_recorded);
+        let verified = self.verified.get().filter(|it| !(it.is_recorded && has_own_code()))?;
         (self.build.inputs.read().as_ref() == Some(&verified.inputs)).then_some(verified)
     }
 
@@ -98,12 +101,17 @@ impl Verifier {
     }
 
     async fn search_and_prove(self, built: &Built) -> Result<(), String> {
-        let inputs = &built.setup.inputs;
+        let (inputs, is_recorded) = (&built.setup.inputs, built.is_recorded);
         let show = |report, proof| {
-            self.verified.set(Some(Arc::new(Verified { inputs: inputs.clone(), report, proof })));
+            let inputs = inputs.clone();
+            self.verified.set(Some(Arc::new(Verified { inputs, report, proof, is_recorded })));
         };
         let mut seeds = self.build.workspace.hints.read_untracked().sequences.clone();
         let mut report = self.search(built, seeds.clone()).await?;
+        if is_recorded {
+            show(report, Some(ProofResult::unknown("Proofs are made on the server.")));
+            return Ok(());
+        }
         show(report.clone(), None);
 
         self.activity.set(Activity::Proving);

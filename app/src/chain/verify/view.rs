@@ -127,8 +127,12 @@ fn working(progress: Option<Progress>) -> impl IntoView {
     }
 }
 
-fn headline(Verified { report, proof, .. }: &Verified) -> (Tone, &'static str) {
-    if !report.obeys() {
+fn headline(Verified { report, proof, is_recorded, .. }: &Verified) -> (Tone, &'static str) {
+    if *is_recorded && report.obeys() {
+        (Tone::Neutral, "No violation found in the recorded bytecode")
+    } else if *is_recorded {
+        (Tone::Danger, "The recorded bytecode breaks its machine")
+    } else if !report.obeys() {
         (Tone::Danger, "The contract breaks its machine")
     } else if report.count(Status::Untested) > 0 {
         (Tone::Warning, "No violation found, but not every transition was taken")

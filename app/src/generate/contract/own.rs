@@ -40,6 +40,7 @@ impl Checking {
         });
         Effect::new(move || {
             retry.track();
+            api::server().is_usable.track();
             if !is_own.get() {
                 return;
             }

@@ -51,7 +51,7 @@ impl Runner {
         let outcome = api::chat(&question.chat, |event| {
             // A download may have ended in another model than the one first announced.
             if matches!(event, ChatEvent::Text(_)) && self.live.text.read_untracked().is_empty() {
-                self.options.refresh_status();
+                api::server().refresh();
             }
             self.live.receive(event);
         });

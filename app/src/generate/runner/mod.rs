@@ -31,6 +31,8 @@ pub struct Runner {
     /// The step whose contract is in view: the chosen one, or else the best.
     pub shown_step: Memo<Option<usize>>,
     pub chosen_step: RwSignal<Option<usize>>,
+    /// The step that is shown in full, with its prompt and its reply.
+    pub opened_step: RwSignal<Option<usize>>,
     chosen_run: RwSignal<Option<usize>>,
     pub live: Live,
     typing: StoredValue<Option<TimeoutHandle>>,
@@ -63,6 +65,7 @@ impl Runner {
                 chosen.or_else(|| Some(Revision::best(&run.revisions())?.step))
             }),
             chosen_step,
+            opened_step: RwSignal::default(),
             chosen_run,
             live: Live::start(workspace),
             typing: StoredValue::default(),
@@ -84,6 +87,16 @@ impl Runner {
     pub fn view_run(self, index: Option<usize>) {
         self.chosen_run.set(index);
         self.chosen_step.set(None);
+        self.opened_step.set(None);
+    }
+
+    /// Shows a step in full and, behind it, its contract.
+    pub fn open_step(self, step: usize) {
+        if self.run.get_untracked().is_some_and(|run| step < run.steps.len()) {
+            self.chosen_step.set(Some(step));
+            self.opened_step.set(Some(step));
+            self.workspace.layout.show_pane(Pane::Generate);
+        }
     }
 
     /// Starts from the requirement, or from the draft's machine as it stands.
