@@ -8,3 +8,6 @@ mod report;
 mod run;
 mod sample;
 pub mod tasks;
+mod train;
+
+pub use train::FOR_CPU as TRAINING_TOOLS;

@@ -4,6 +4,7 @@ mod check_tasks;
 mod eval;
 mod mutants;
 mod score;
+mod train;
 
 use std::process::ExitCode;
 
@@ -27,6 +28,8 @@ struct Arguments {
 enum Command {
     /// Generate contracts with each method and model, and score them
     Eval(Box<eval::Arguments>),
+    /// Fine-tune a model on a dataset
+    Train(Box<train::Arguments>),
     /// Score contracts that were made elsewhere
     Score(score::Arguments),
     /// Run each task's reference contract against its tests
@@ -47,13 +50,14 @@ async fn dispatch() -> anyhow::Result<Outcome> {
             let models = matches.subcommand().and_then(|(_, eval)| eval.get_many("model"));
             eval::run(*arguments, models.into_iter().flatten().cloned().collect()).await
         }
+        Command::Train(arguments) => train::run(*arguments).await,
         Command::Mutants(arguments) => mutants::run(arguments).await,
         Command::Score(arguments) => score::run(arguments).await,
         Command::CheckTasks(arguments) => check_tasks::run(arguments).await,
     }
 }
 
-fn from_one_to(most: u64) -> RangedU64ValueParser<usize> {
+pub(crate) fn from_one_to(most: u64) -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..=most)
 }
 

@@ -12,6 +12,7 @@ use serde_json::{Map, Value, json};
 use server::cli::snippet::display_name;
 use shared::text::count_of;
 
+pub use self::table::aligned;
 use crate::cache::write_whole;
 use crate::sample::{Arm, Judged, Sample, UNKNOWN};
 use crate::tasks::Task;

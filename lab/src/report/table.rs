@@ -141,28 +141,29 @@ pub fn tables(summaries: &[Object]) -> Vec<Table> {
     tables.collect()
 }
 
+/// A table with names in its first column and figures in the others.
+pub fn aligned(headings: Vec<String>, rows: impl Iterator<Item = Vec<String>>) -> String {
+    let mut table = comfy_table::Table::new();
+    table.load_preset(presets::NOTHING).set_header(headings).add_rows(rows);
+    table.column_iter_mut().skip(1).for_each(|it| it.set_cell_alignment(CellAlignment::Right));
+    table.trim_fmt()
+}
+
 impl Report {
     pub fn table(&self, summaries: &[Object]) -> String {
         let mut text = format!("{}\n", self.subject());
         text.extend(self.shortfall().map(|shortfall| format!("{shortfall}\n")));
         text.extend(self.conventions().iter().map(|it| format!("Conventions: {it}\n")));
         for Table { title, headings, rows } in tables(summaries) {
-            let mut table = comfy_table::Table::new();
-            table
-                .load_preset(presets::NOTHING)
-                .set_header([String::new()].into_iter().chain(headings));
-            for (arm, row) in rows.into_iter().enumerate() {
+            let rows = rows.into_iter().enumerate().map(|(arm, row)| {
                 let cells = row.into_iter().map(|Cell { value, interval }| match interval {
                     Some(interval) => format!("{value} ({interval})"),
                     None => value,
                 });
-                table.add_row([self.label(arm)].into_iter().chain(cells));
-            }
-            table
-                .column_iter_mut()
-                .skip(1)
-                .for_each(|it| it.set_cell_alignment(CellAlignment::Right));
-            text += &format!("\n{title}\n{}\n", table.trim_fmt());
+                [self.label(arm)].into_iter().chain(cells).collect()
+            });
+            let headings = [String::new()].into_iter().chain(headings).collect();
+            text += &format!("\n{title}\n{}\n", aligned(headings, rows));
         }
         text += &format!("\n{}.\n", self.settings().join(". "));
         text + "In brackets: 95% confidence intervals. Lower is better for VRS and HRCP.\n"

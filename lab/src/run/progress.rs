@@ -25,6 +25,11 @@ impl Progress {
         Self { bar, total, began: OnceLock::new(), last_note: Mutex::default() }
     }
 
+    /// Counts what an earlier run did.
+    pub fn skip(&self, done: usize) {
+        self.bar.set_position(done as u64);
+    }
+
     /// Starts the clock for the time left, unless it runs already.
     pub fn work_begins(&self) {
         self.began.get_or_init(|| (Instant::now(), self.bar.position()));

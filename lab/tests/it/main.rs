@@ -7,3 +7,4 @@ mod model;
 mod scoring;
 mod support;
 mod testing;
+mod train;

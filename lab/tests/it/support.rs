@@ -1,8 +1,9 @@
 //! A small task with right and wrong answers, and the real `fsm-scg-lab` in a folder of its own.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Stdio;
+use std::time::Duration;
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -47,6 +48,25 @@ pub fn door_task(id: impl Into<Value>) -> Value {
     let groups = [("opening", OPENING), ("access", ACCESS)];
     let groups = groups.map(|(name, tests)| json!({ "test": name, "code": test_file(tests) }));
     json!({ "task_id": id.into(), "user_requirement": REQUIREMENT, "test_codes": groups })
+}
+
+/// A row of a dataset: a system message, and then the user and the assistant in turn.
+pub fn conversation(texts: &[&str]) -> Value {
+    let roles = ["system"].into_iter().chain(["user", "assistant"].into_iter().cycle());
+    let messages = roles.zip(texts).map(|(role, text)| json!({"role": role, "content": text}));
+    json!({ "messages": messages.collect::<Vec<_>>(), "id": "any" })
+}
+
+/// Waits until every process that holds the file's lock has ended.
+pub async fn unlocked(path: &Path) {
+    let file = fs::File::open(path).unwrap();
+    for _ in 0..1200 {
+        if file.try_lock_shared().is_ok() {
+            return file.unlock().unwrap();
+        }
+        tokio::time::sleep(Duration::from_millis(50)).await;
+    }
+    panic!("{} stays locked", path.display());
 }
 
 pub struct Folder(TempDir);
@@ -96,14 +116,18 @@ impl Folder {
     }
 
     pub async fn run(&self, arguments: &str) -> Finished {
-        let output = self.command(arguments).output().await.unwrap();
-        let [stdout, stderr] =
-            [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
-        Finished { status: output.status.code(), stdout, stderr }
+        Finished::of(self.command(arguments)).await
     }
 }
 
 impl Finished {
+    pub async fn of(mut command: Command) -> Self {
+        let output = command.output().await.unwrap();
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+        Self { status: output.status.code(), stdout, stderr }
+    }
+
     #[track_caller]
     pub fn with_status(self, status: i32) -> Self {
         assert_eq!(self.status, Some(status), "{}{}", self.stdout, self.stderr);

@@ -3,6 +3,7 @@
 mod draft;
 mod local;
 mod remote;
+mod template;
 mod thinking;
 mod transport;
 
@@ -17,9 +18,11 @@ use shared::wire::{
 
 use self::draft::Draft;
 pub use self::draft::MAX_REPLY_BYTES;
-use self::local::{LOCAL_ID, Local};
+pub use self::local::{COMPANIONS, EPOCH_PREFIX, TRAINING_RECORD, is_hub_name, is_shard};
+use self::local::{Current, LOCAL_ID, Local};
 pub use self::remote::MAX_RETRIES;
 use self::remote::Remote;
+pub use self::template::ChatTemplate;
 use crate::config::{Config, Endpoint, ModelFlags};
 use crate::tools::Tools;
 
@@ -36,7 +39,7 @@ pub struct Identity {
 
 struct Inner {
     /// It is the default, if there is one. Otherwise the first remote has the default.
-    local: Option<Local>,
+    local: Option<Current>,
     remotes: Vec<Remote>,
 }
 
@@ -55,13 +58,13 @@ impl Models {
         let model = model.as_deref().filter(|model| *model != LOCAL_ID);
         let local = runs_here.then(|| Local::new(model, hub, &data_dir, tools)).transpose()?;
         let remotes = endpoints.into_iter().map(Remote::new).collect::<anyhow::Result<_>>()?;
-        Ok(Self(Arc::new(Inner { local, remotes })))
+        Ok(Self(Arc::new(Inner { local: local.map(Current::new), remotes })))
     }
 
     pub async fn status(&self) -> Status {
         let mut status = Status { version: env!("CARGO_PKG_VERSION").into(), ..Status::default() };
         if let Some(local) = &self.0.local {
-            local.describe(&mut status).await;
+            local.latest().describe(&mut status).await;
         }
         let remotes = &self.0.remotes;
         for (remote, models) in
@@ -80,13 +83,15 @@ impl Models {
         status
     }
 
-    /// Which model answers a request that names none. A local one is fetched if need be.
+    /// Which model answers a request that names none. A local one is fetched if need be, and from
+    /// then on answers with these weights even if its files change.
     pub async fn identify(
         &self,
         progress: &(dyn Fn(Progress) + Sync),
     ) -> Result<Identity, Failure> {
         match (&self.0.local, self.0.remotes.first()) {
             (Some(local), _) => {
+                let local = local.pin();
                 let (source, prepared) = local.fetch(progress).await?;
                 let key = prepared.card.identity_key(&source.key);
                 Ok(Identity { name: source.name.clone(), key, local: true })
@@ -121,7 +126,7 @@ impl Models {
     /// Gets now whatever the models would download on first use.
     pub async fn fetch(&self, progress: &(dyn Fn(Progress) + Sync)) -> Result<(), Failure> {
         if let Some(local) = &self.0.local {
-            local.fetch(progress).await?;
+            local.latest().fetch(progress).await?;
         }
         Ok(())
     }
@@ -129,26 +134,26 @@ impl Models {
     /// Whether [`Self::fetch`] has nothing left to get.
     pub async fn is_fetched(&self) -> bool {
         match &self.0.local {
-            Some(local) => local.is_fetched().await,
+            Some(local) => local.latest().is_fetched().await,
             None => true,
         }
     }
 
     /// The steps of setting up the local model, whichever request began that.
     pub fn progress(&self) -> impl Stream<Item = Progress> + Send + use<> {
-        stream::iter(self.0.local.as_ref().map(Local::progress)).flatten()
+        stream::iter(self.0.local.as_ref().map(|local| local.in_use().progress())).flatten()
     }
 
     /// Stops whatever was started.
     pub async fn shutdown(&self) {
         if let Some(local) = &self.0.local {
-            local.shutdown().await;
+            local.in_use().shutdown().await;
         }
     }
 }
 
 impl Inner {
-    fn local_for(&self, id: Option<&str>) -> Option<&Local> {
+    fn local_for(&self, id: Option<&str>) -> Option<&Current> {
         self.local.as_ref().filter(|_| id.is_none_or(|id| id == LOCAL_ID))
     }
 
@@ -158,7 +163,7 @@ impl Inner {
         }
         let id = request.model.as_deref();
         if let Some(local) = self.local_for(id) {
-            return local.chat(request, draft).await;
+            return local.latest().chat(request, draft).await;
         }
         // An id names its endpoint, so that no other is contacted or can fail the request.
         let owns = |remote: &&Remote| id.is_none_or(|id| id.starts_with(&remote.id_of("")));

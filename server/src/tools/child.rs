@@ -23,10 +23,16 @@ pub fn command(program: impl AsRef<OsStr>) -> Command {
 
 /// A [`command`] that also inherits the settings of package managers.
 pub(super) fn installer(program: impl AsRef<OsStr>) -> Command {
+    downloader(program, &[])
+}
+
+/// A [`command`] that can reach the network as package managers do, and that also inherits the
+/// variables that start with one of `prefixes`.
+pub fn downloader(program: impl AsRef<OsStr>, prefixes: &[&str]) -> Command {
     let mut command = command(program);
     command.envs(variables(|name| {
         let name = name.to_uppercase();
-        INSTALLER_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+        INSTALLER_PREFIXES.iter().chain(prefixes).any(|prefix| name.starts_with(prefix))
             || INSTALLER_SUFFIXES.iter().any(|suffix| name.ends_with(suffix))
     }));
     command

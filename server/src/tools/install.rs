@@ -1,5 +1,6 @@
 //! Installs one set of tools with conda, pip and npm.
 
+use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
 use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
@@ -121,12 +122,15 @@ async fn fetch_micromamba(path: &Path) -> anyhow::Result<()> {
 
 /// One of the prefix's own programs, which finds its interpreter there too.
 fn installer_in(prefix: &Path, program: &str) -> anyhow::Result<Command> {
-    let bin = prefix.join("bin");
-    let mut command = installer(bin.join(program));
-    let inherited = env::var_os("PATH").unwrap_or_default();
-    let path = env::join_paths(iter::once(bin).chain(env::split_paths(&inherited)))?;
-    command.current_dir(prefix).env("PATH", path);
+    let mut command = installer(prefix.join("bin").join(program));
+    command.current_dir(prefix).env("PATH", path_with(prefix)?);
     Ok(command)
+}
+
+/// Our `PATH`, with the prefix's programs first.
+pub fn path_with(prefix: &Path) -> anyhow::Result<OsString> {
+    let inherited = env::var_os("PATH").unwrap_or_default();
+    Ok(env::join_paths(iter::once(prefix.join("bin")).chain(env::split_paths(&inherited)))?)
 }
 
 async fn run(command: &mut Command) -> anyhow::Result<()> {

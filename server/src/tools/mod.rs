@@ -14,8 +14,9 @@ use std::{env, fmt, fs};
 use anyhow::Context;
 use etcetera::base_strategy::{BaseStrategy, Xdg};
 
-pub use child::command;
+pub use child::{command, downloader};
 pub(crate) use install::lock;
+pub use install::path_with;
 pub use pins::{Pins, ToolSet};
 
 /// Written last, so that an interrupted install starts again.

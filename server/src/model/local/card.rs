@@ -3,9 +3,10 @@
 //! Ollama would guess a template of its own from a short list, so we render the model's instead.
 
 use anyhow::Context;
-use minijinja::{Environment, Error, ErrorKind, context};
 use serde::{Deserialize, Serialize};
-use shared::wire::{Message, Role};
+use shared::wire::Message;
+
+use crate::model::ChatTemplate;
 
 /// Below this many parameters a model loops easily, and gets the smaller limits.
 const SMALL_MODEL: u64 = 3_000_000_000;
@@ -47,16 +48,12 @@ impl Card {
     }
 
     pub fn prompt(&self, messages: &[Message]) -> anyhow::Result<String> {
-        let template = self.template.as_ref().context("it has no chat template")?;
-        let prompt = match (self.render(template, messages), messages) {
-            // Some templates refuse a system message.
-            (Err(_), [system, next, rest @ ..]) if system.role == Role::System => {
-                let content = format!("{}\n\n{}", system.content, next.content);
-                self.render(template, &[&[Message { role: next.role, content }], rest].concat())
-            }
-            (rendered, _) => rendered,
-        }
-        .context("its chat template failed")?;
+        let template = ChatTemplate {
+            text: self.template.clone().context("it has no chat template")?,
+            start_token: self.start_token.clone().unwrap_or_default(),
+            end_token: self.stop_tokens.first().cloned().unwrap_or_default(),
+        };
+        let prompt = template.prompt(messages)?;
         // llama.cpp's defaults, for a file that does not say.
         let usually_adds = self.vocabulary.as_deref() == Some("llama")
             || matches!(self.pre_tokenizer.as_deref(), Some("llama-bpe" | "tekken"));
@@ -64,33 +61,12 @@ impl Card {
             self.start_token.as_ref().filter(|_| self.adds_start_token.unwrap_or(usually_adds));
         Ok(added.and_then(|token| prompt.strip_prefix(token)).unwrap_or(&prompt).into())
     }
-
-    /// Renders as the `transformers` library does.
-    fn render(&self, template: &str, messages: &[Message]) -> Result<String, Error> {
-        let mut jinja = Environment::new();
-        jinja.set_trim_blocks(true);
-        jinja.set_lstrip_blocks(true);
-        jinja.set_unknown_method_callback(minijinja_contrib::pycompat::unknown_method_callback);
-        jinja.add_function("raise_exception", |message: String| {
-            Err::<String, _>(Error::new(ErrorKind::InvalidOperation, message))
-        });
-        // These tags only mark what training learns from.
-        let template =
-            template.replace(" endgeneration ", " endif ").replace("% generation ", "% if true ");
-        let template = template.replace("%- generation ", "%- if true ");
-        let variables = context! {
-            messages,
-            add_generation_prompt => true,
-            enable_thinking => false,
-            bos_token => self.start_token.as_deref().unwrap_or_default(),
-            eos_token => self.stop_tokens.first().map_or("", String::as_str),
-        };
-        jinja.render_str(&template, variables)
-    }
 }
 
 #[cfg(test)]
 mod tests {
+    use shared::wire::Role;
+
     use super::*;
 
     fn prompt(template: &str, adds_start_token: bool) -> String {

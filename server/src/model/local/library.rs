@@ -13,8 +13,8 @@ use super::card::Card;
 use super::feed::Feed;
 use super::hub::{self, Repository};
 use super::ollama::Ollama;
-use super::pre_tokenizer;
 use super::source::{Place, Source, file_name};
+use super::{pre_tokenizer, rope};
 use crate::config::HubAccess;
 use crate::tools::{self, ToolSet, Tools};
 
@@ -83,7 +83,7 @@ impl Library {
 
     async fn obtain(&self, source: &Source, folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
         let (repository, quantization) = match &source.place {
-            Place::Disk(files) => return Ok(files.clone()),
+            Place::Disk { files, .. } => return Ok(files.clone()),
             Place::Hub { repository, quantization } => (repository, quantization),
         };
         let repository = Repository::new(&self.hub, repository)?;
@@ -126,6 +126,14 @@ impl Import<'_> {
         fs::create_dir_all(&folder).await?;
         for file in files {
             link_or_copy(file, &folder.join(file_name(file))).await?;
+        }
+        let path = folder.join("config.json");
+        let config = serde_json::from_str(&normalize(&fs::read_to_string(&path).await?));
+        if let Some(older) = rope::in_older_form(config.context("its config.json cannot be read")?)
+        {
+            // It is a link to the user's own file.
+            fs::remove_file(&path).await?;
+            fs::write(&path, older.to_string()).await?;
         }
         let tokenizer = serde_json::from_slice(&fs::read(folder.join("tokenizer.json")).await?);
         let tokenizer = tokenizer.context("its tokenizer.json cannot be read")?;

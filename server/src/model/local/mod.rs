@@ -3,11 +3,13 @@
 mod card;
 mod choice;
 mod completion;
+mod current;
 mod feed;
 mod hub;
 mod library;
 mod ollama;
 mod pre_tokenizer;
+mod rope;
 mod source;
 
 use std::path::Path;
@@ -22,10 +24,12 @@ use tokio_util::sync::CancellationToken;
 
 use self::choice::Choice;
 use self::completion::{Completion, Trouble};
+pub use self::current::Current;
 use self::feed::Feed;
 use self::library::{Library, Prepared};
 use self::ollama::Ollama;
 use self::source::Source;
+pub use self::source::{COMPANIONS, EPOCH_PREFIX, TRAINING_RECORD, is_hub_name, is_shard};
 use super::draft::Draft;
 use crate::config::HubAccess;
 use crate::tools::Tools;
@@ -56,18 +60,28 @@ impl Local {
     ) -> anyhow::Result<Self> {
         let wanted = model.map_or_else(choice::default_source, Source::parse)?;
         let log = data_dir.join("model-server.log");
-        Ok(Self {
-            library: Arc::new(Library { tools, hub, log, feed: Feed::default() }),
+        let library = Arc::new(Library { tools, hub, log, feed: Feed::default() });
+        Ok(Self::of(wanted, model.is_some(), library, CancellationToken::new()))
+    }
+
+    fn of(wanted: Source, named: bool, library: Arc<Library>, stopping: CancellationToken) -> Self {
+        Self {
+            library,
             choice: OnceCell::new_with(
-                model.map(|_| Choice { source: wanted.clone(), note: None }),
+                named.then(|| Choice { source: wanted.clone(), note: None }),
             ),
             wanted,
             preparation: Mutex::default(),
             prepared: OnceCell::new(),
             ollama: Mutex::default(),
             turn: Mutex::default(),
-            stopping: CancellationToken::new(),
-        })
+            stopping,
+        }
+    }
+
+    /// What takes its place, if its files have changed.
+    fn successor(&self) -> Option<Self> {
+        Some(Self::of(self.wanted.changed()?, true, self.library.clone(), self.stopping.clone()))
     }
 
     pub async fn describe(&self, status: &mut Status) {

@@ -9,7 +9,8 @@ use crate::tools::fingerprint;
 
 /// In order of preference: small enough to be quick, with little loss.
 const QUANTIZATIONS: [&str; 5] = ["q4_k_m", "q5_k_m", "q8_0", "q6_k", "q4_0"];
-const COMPANIONS: [&str; 9] = [
+/// The files beside the weights that make up a model.
+pub const COMPANIONS: [&str; 9] = [
     "config.json",
     "generation_config.json",
     "tokenizer.json",
@@ -20,6 +21,9 @@ const COMPANIONS: [&str; 9] = [
     "chat_template.jinja",
     "model.safetensors.index.json",
 ];
+/// Training writes this file in its folder from the start, and a model there for each epoch.
+pub const TRAINING_RECORD: &str = "training.json";
+pub const EPOCH_PREFIX: &str = "epoch-";
 
 #[derive(Clone, Debug)]
 pub struct Source {
@@ -33,7 +37,7 @@ pub struct Source {
 #[derive(Clone, Debug)]
 pub enum Place {
     Hub { repository: String, quantization: Option<String> },
-    Disk(Vec<PathBuf>),
+    Disk { named: PathBuf, files: Vec<PathBuf> },
 }
 
 impl Source {
@@ -45,13 +49,8 @@ impl Source {
         let name = text.trim_start_matches("https://huggingface.co/").trim_start_matches("hf.co/");
         let (repository, quantization) =
             name.split_once(':').map_or((name, None), |(name, tag)| (name, Some(tag.into())));
-        let is_word = |part: &str| {
-            part.starts_with(|c: char| c.is_ascii_alphanumeric())
-                && part.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
-        };
-        let is_name = repository.split_once('/').is_some_and(|(a, b)| is_word(a) && is_word(b));
         ensure!(
-            is_name && !is_weights(repository),
+            is_hub_name(repository),
             "the model {text} is not a file, a folder, a Hugging Face name (owner/name) or a model \
              of the config file; for a model on a server, give --llm-url too, or write endpoint:model"
         );
@@ -62,10 +61,16 @@ impl Source {
         })
     }
 
+    /// The same place on disk, if it now holds another whole model.
+    pub fn changed(&self) -> Option<Self> {
+        let Place::Disk { named, .. } = &self.place else { return None };
+        Self::on_disk(named).ok().filter(|now| named.exists() && now.key != self.key)
+    }
+
     fn on_disk(path: &Path) -> anyhow::Result<Self> {
         let path = std::path::absolute(path)?;
         let (folder, files) = if path.is_file() && !file_name(&path).ends_with(".safetensors") {
-            (path.clone(), vec![path])
+            (path.clone(), vec![path.clone()])
         } else {
             // A safetensors file is only the weights: the rest of the model lies beside it.
             let folder = fs::canonicalize(if path.is_dir() {
@@ -85,8 +90,26 @@ impl Source {
         });
         let stamps = stamps.collect::<std::io::Result<Vec<_>>>()?;
         let name = file_name(&folder);
-        Ok(Self { key: format!("{name}-{}", fingerprint(stamps)), name, place: Place::Disk(files) })
+        let key = format!("{name}-{}", fingerprint(stamps));
+        // Every run has an epoch of this name.
+        let run = folder.parent().filter(|_| name.starts_with(EPOCH_PREFIX));
+        let name = run.map_or(name.clone(), |run| format!("{}/{name}", file_name(run)));
+        Ok(Self { key, name, place: Place::Disk { named: path, files } })
     }
+}
+
+/// Whether it has the form `owner/name`, and so is no mistyped path.
+pub fn is_hub_name(text: &str) -> bool {
+    let is_word = |part: &str| {
+        part.starts_with(|c: char| c.is_ascii_alphanumeric())
+            && part.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+    };
+    text.split_once('/').is_some_and(|(a, b)| is_word(a) && is_word(b)) && !is_weights(text)
+}
+
+/// Whether the file holds the safetensors weights of a model, or a part of them.
+pub fn is_shard(name: &str) -> bool {
+    name.starts_with("model") && name.ends_with(".safetensors")
 }
 
 pub fn file_name(path: &Path) -> String {
@@ -118,10 +141,12 @@ pub fn pick<'a>(names: &'a [String], quantization: Option<&str>) -> anyhow::Resu
     if let Some(file) = QUANTIZATIONS.into_iter().chain([""]).find_map(with) {
         return Ok(vec![file]);
     }
-    let is_shard = |name: &str| name.starts_with("model") && name.ends_with(".safetensors");
     if !names().any(is_shard) {
         if names().any(|name| name == "adapter_config.json") {
             bail!("it is only an adapter; merge it into its base model first");
+        }
+        if names().any(|name| name == TRAINING_RECORD) {
+            bail!("its training is not finished; let that finish, or name an epoch's folder in it");
         }
         bail!("it has neither a single GGUF file nor model.safetensors");
     }
@@ -155,6 +180,18 @@ mod tests {
         assert_eq!(picked(&format!("{whole} consolidated.safetensors a.onnx"), None), whole);
         assert_eq!(picked("config.json model.safetensors", None), "it has no tokenizer.json");
         assert!(picked("adapter_config.json adapter_model.safetensors", None).contains("merge"));
+        assert!(picked("epoch-1 training.json", None).contains("not finished"));
+    }
+
+    #[test]
+    fn an_epoch_is_named_with_its_run() {
+        let folder = tempfile::tempdir().unwrap();
+        let epoch = folder.path().join("tuned/epoch-2");
+        fs::create_dir_all(&epoch).unwrap();
+        fs::write(epoch.join("model.gguf"), "").unwrap();
+        let source = Source::parse(epoch.to_str().unwrap()).unwrap();
+        assert_eq!(source.name, "tuned/epoch-2");
+        assert!(!source.key.contains('/'));
     }
 
     #[test]
