@@ -71,6 +71,20 @@ impl Judge {
         Ok(())
     }
 
+    /// Takes one step. False when the generation is done or has failed.
+    pub async fn advance(
+        &self,
+        generation: &mut Generation,
+        ask: impl AsyncFnOnce(ChatRequest) -> Result<Reply, Unanswered>,
+    ) -> bool {
+        let analyze = async |request: AnalysisRequest| {
+            let mut analysis = self.analyze(request.source).await?;
+            analysis.contracts.iter_mut().for_each(|contract| contract.artifacts = None);
+            Ok(analysis)
+        };
+        advance(generation, ask, analyze, async |inputs| self.verify(inputs).await).await
+    }
+
     /// The tests are used only once the method is done.
     pub async fn complete(
         &self,
@@ -78,13 +92,7 @@ impl Judge {
         ask: impl AsyncFn(ChatRequest) -> Result<Reply, Unanswered>,
         groups: &[Group],
     ) -> Result<Judged, Failure> {
-        let analyze = async |request: AnalysisRequest| {
-            let mut analysis = self.analyze(request.source).await?;
-            analysis.contracts.iter_mut().for_each(|contract| contract.artifacts = None);
-            Ok(analysis)
-        };
-        let verify = async |inputs: Inputs| self.verify(inputs).await;
-        while advance(generation, &ask, &analyze, &verify).await {}
+        while self.advance(generation, &ask).await {}
         let prompt_too_long = match generation.next() {
             // The method wrote that prompt, so this is its own doing.
             Next::Failed(failure) if failure.kind == FailureKind::PromptTooLong => true,
@@ -106,11 +114,7 @@ impl Judge {
 
     /// Judges a contract that was written elsewhere.
     pub async fn judge(&self, given: &mut Generation, groups: &[Group]) -> Result<Judged, Failure> {
-        let refuse = async |_| {
-            let failure = Failure::new(FailureKind::Refused, "There is no model to ask.");
-            Err(Unanswered { failure, partial: String::new() })
-        };
-        self.complete(given, refuse, groups).await
+        self.complete(given, no_model, groups).await
     }
 
     async fn builds(&self, generation: &Generation) -> Result<Vec<Build>, Failure> {
@@ -122,7 +126,7 @@ impl Judge {
         Ok(Build::all_of(&self.analyze(best.record.source.clone()).await?, main))
     }
 
-    async fn analyze(&self, source: String) -> Result<Analysis, Failure> {
+    pub async fn analyze(&self, source: String) -> Result<Analysis, Failure> {
         if source.len() > MAX_SOURCE_BYTES {
             // A refusal would take a runaway reply out of the denominator.
             let message = format!("The source is larger than {} KiB.", MAX_SOURCE_BYTES >> 10);
@@ -139,7 +143,7 @@ impl Judge {
         self.cache.get_or(key, analyze, |analysis| analysis.vrs().is_some()).await
     }
 
-    async fn verify(&self, inputs: Inputs) -> Verification {
+    pub async fn verify(&self, inputs: Inputs) -> Verification {
         let key = json!(["verification", inputs]);
         let verify = async || host::verify(&self.analyzer, inputs).await;
         self.cache.get_or(key, verify, |_| true).await.unwrap_or_else(host::not_verified)
@@ -153,6 +157,11 @@ impl Judge {
         let run = async || hardhat.run(&group.code, &builds).await;
         self.cache.get_or(json!(["tests", group.code, builds]), run, |run| !run.has_timeout()).await
     }
+}
+
+pub async fn no_model(_: ChatRequest) -> Result<Reply, Unanswered> {
+    let failure = Failure::new(FailureKind::Refused, "There is no model to ask.");
+    Err(Unanswered { failure, partial: String::new() })
 }
 
 /// A generation that already has its machine, if any, and its contract.

@@ -2,6 +2,7 @@
 
 mod cache;
 pub mod cli;
+mod dataset;
 pub mod hardhat;
 mod judge;
 mod report;

@@ -6,28 +6,23 @@ use std::path::PathBuf;
 use anyhow::{Context, bail};
 use clap::{ArgAction, value_parser};
 use futures::{StreamExt, stream};
-use serde::{Deserialize, Serialize};
-use serde_json::json;
 use server::cli::progress::Meter;
 use server::cli::{Outcome, input};
 use server::config::ModelFlags;
-use server::host::{self, Unanswered};
 use server::model::{Identity, Models};
 use server::tools::Tools;
 use shared::check::Rules;
 use shared::generation::{Generation, MAX_FEEDBACK, Method, Settings};
-use shared::wire::{ChatRequest, Failure, FailureKind, Reply};
 
 use super::{MAX_JOBS, from_one_to, unless_stopped};
 use crate::cache::{Cache, CacheFlag};
 use crate::judge::Judge;
 use crate::report::{Report, Setup};
-use crate::run::{Progress, Run, plan};
+use crate::run::{Progress, Respondent, Run, plan};
 use crate::sample::Sample;
 use crate::tasks::{self, Task};
 
 const MAX_SAMPLES: u64 = 1000;
-const REMOTE_JOBS: usize = 4;
 /// After failures on this many tasks with no success between, a model's server is taken to be down.
 const MAX_FAILING_TASKS: usize = 3;
 
@@ -110,14 +105,6 @@ struct Evaluation<'a> {
     judge: Judge,
     replies: Cache,
     progress: Progress,
-}
-
-/// What a model would say again to the same question, and so is cached.
-#[derive(Serialize, Deserialize)]
-#[serde(untagged)]
-enum Answer {
-    Reply(Reply),
-    TooLong { failure: Failure, partial: String },
 }
 
 /// `names` holds every `--model`.
@@ -215,24 +202,8 @@ impl Evaluation<'_> {
         run: &mut Run,
     ) -> anyhow::Result<()> {
         let Self { arguments, tasks, settings, judge, replies, progress } = self;
-        let ask = async |chat: ChatRequest| {
-            let key = json!([identity.key, chat]);
-            let ask = async || {
-                progress.work_begins();
-                match host::ask(models, chat, &|step| progress.note(&step.message)).await {
-                    Err(Unanswered { failure, partial })
-                        if failure.kind == FailureKind::PromptTooLong =>
-                    {
-                        Ok(Answer::TooLong { failure, partial })
-                    }
-                    other => other.map(Answer::Reply),
-                }
-            };
-            match replies.get_or(key, ask, |_| true).await? {
-                Answer::Reply(reply) => Ok(reply),
-                Answer::TooLong { failure, partial } => Err(Unanswered { failure, partial }),
-            }
-        };
+        let respondent = Respondent { models, identity, replies, progress };
+        let ask = async |chat| respondent.ask(chat).await;
         let attempts = (0..tasks.len()).flat_map(|task| {
             let numbers = 1..=arguments.samples;
             numbers.flat_map(move |number| (0..settings.len()).map(move |arm| (task, number, arm)))
@@ -245,7 +216,7 @@ impl Evaluation<'_> {
             let result = judge.complete(&mut generation, &ask, &task.groups).await;
             anyhow::Ok((Sample { arm: first_arm + arm, task: index, number, result }, generation))
         });
-        let jobs = arguments.jobs.unwrap_or(if identity.local { 1 } else { REMOTE_JOBS });
+        let jobs = arguments.jobs.unwrap_or(respondent.usual_jobs());
         let mut attempts = attempts.buffer_unordered(jobs);
         let mut failing = HashSet::new();
         while let Some(attempt) = attempts.next().await {

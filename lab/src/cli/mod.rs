@@ -1,6 +1,7 @@
 //! The command line: one module a command. Results go to stdout, progress to stderr.
 
 mod check_tasks;
+mod dataset;
 mod eval;
 mod mutants;
 mod score;
@@ -12,7 +13,7 @@ use clap::builder::RangedU64ValueParser;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use server::cli::Outcome;
 
-const MAX_JOBS: u64 = 256;
+pub(crate) const MAX_JOBS: u64 = 256;
 
 /// Measure how well each generation method and model writes Solidity contracts.
 ///
@@ -36,6 +37,8 @@ enum Command {
     CheckTasks(check_tasks::Arguments),
     /// Plant faults in sound contracts, and count those that verify, solc and Slither find
     Mutants(mutants::Arguments),
+    /// Turn Solidity sources into the sets that a model is tuned on
+    Dataset(Box<dataset::Arguments>),
 }
 
 pub async fn run() -> ExitCode {
@@ -51,6 +54,7 @@ async fn dispatch() -> anyhow::Result<Outcome> {
             eval::run(*arguments, models.into_iter().flatten().cloned().collect()).await
         }
         Command::Train(arguments) => train::run(*arguments).await,
+        Command::Dataset(arguments) => dataset::run(*arguments).await,
         Command::Mutants(arguments) => mutants::run(arguments).await,
         Command::Score(arguments) => score::run(arguments).await,
         Command::CheckTasks(arguments) => check_tasks::run(arguments).await,
@@ -62,7 +66,7 @@ pub(crate) fn from_one_to(most: u64) -> RangedU64ValueParser<usize> {
 }
 
 /// Enough samples at once to keep every worker busy.
-fn default_jobs() -> usize {
+pub(crate) fn default_jobs() -> usize {
     server::analysis::Limits::default().parallel_jobs
 }
 

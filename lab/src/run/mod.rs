@@ -2,6 +2,7 @@
 
 pub mod plan;
 mod progress;
+mod respondent;
 
 use std::fs::File;
 use std::io::Write;
@@ -15,6 +16,7 @@ use server::cli::snippet::{inert, print_report};
 use shared::generation::Generation;
 
 pub use self::progress::Progress;
+pub use self::respondent::Respondent;
 use crate::cache::ensure_writable;
 use crate::report::{self, Report};
 use crate::sample::Sample;

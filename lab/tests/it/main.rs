@@ -1,5 +1,6 @@
 //! Integration tests of the lab, in one binary to save link time.
 
+mod dataset;
 mod evaluating;
 mod examples;
 mod inputs;

@@ -28,8 +28,7 @@ pub use guided::{
 };
 pub use method::{Next, Question};
 pub use narration::Entry;
-#[cfg(feature = "evm")]
-pub(crate) use prompts::fill;
+pub use prompts::fill;
 pub use record::*;
 pub use revision::Revision;
 pub use settings::*;

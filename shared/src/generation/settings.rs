@@ -101,6 +101,9 @@ pub struct Settings {
     /// Show `guided` no example of the same kind as the one that is closest to the requirement.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub other_kinds_only: bool,
+    /// The ids of examples that `guided` is never shown.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub withheld_examples: Vec<String>,
     /// Have `fsm-scg` verify each revision and repair violations, as `guided` always does.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub fix_violations: bool,
@@ -123,6 +126,7 @@ impl Default for Settings {
             seed: None,
             schema: true,
             other_kinds_only: false,
+            withheld_examples: Vec::new(),
             fix_violations: false,
             start_over: true,
         }

@@ -11,7 +11,7 @@ use anyhow::{Context, bail, ensure};
 use shared::solidity::{declared_contracts, imported_paths};
 use shared::wire::Analysis;
 
-use self::imports::{Remapping, name_in_solc};
+pub use self::imports::{Remapping, name_in_solc};
 use self::layout::Layout;
 pub use self::layout::MAX_FOLDER_ENTRIES;
 use super::input::read_text;

@@ -34,7 +34,8 @@ pub fn models(generation: &Generation) -> Vec<Model> {
         }
         None => generation.requirement.clone(),
     };
-    let mut matches = ranked(&words).peekable();
+    let is_withheld = |id: &str| generation.settings.withheld_examples.iter().any(|it| it == id);
+    let mut matches = ranked(&words).filter(|it| !is_withheld(it.example.id)).peekable();
     let left_out =
         matches.peek().filter(|it| generation.settings.other_kinds_only && it.is_close());
     let left_out = left_out.map(|it| it.example.kind);

@@ -2,6 +2,7 @@
 //! the contract, and only what fails is asked for again. docs/generation.md tells the whole course.
 
 mod adoption;
+mod answers;
 mod blank;
 mod bookkeeping;
 mod deadlocks;

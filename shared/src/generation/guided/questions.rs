@@ -35,7 +35,7 @@ fn message(role: Role, content: impl Into<String>) -> Message {
     Message { role, content: content.into() }
 }
 
-fn fenced(code: &str) -> String {
+pub fn fenced(code: &str) -> String {
     format!("```solidity\n{code}\n```")
 }
 
@@ -67,7 +67,7 @@ pub fn design(generation: &Generation, brief: &Brief, failed: Option<&MachineSte
 }
 
 /// JSON on one line, spaced as models are used to.
-fn spaced(value: &serde_json::Value) -> String {
+pub fn spaced(value: &serde_json::Value) -> String {
     let pretty = format!("{value:#}");
     let lines = pretty.lines().map(str::trim);
     lines.map(|line| if line.ends_with(',') { format!("{line} ") } else { line.into() }).collect()
