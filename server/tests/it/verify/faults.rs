@@ -38,6 +38,21 @@ fn an_action_that_cannot_move_is_a_violation_even_if_it_does_nothing() {
 }
 
 #[test]
+fn a_move_that_does_not_name_the_state_is_not_taken_for_a_missing_one() {
+    let source = |write: &str| {
+        format!(
+            "contract Door {{ enum State {{ Open, Closed }} struct Lock {{ State state; }}
+             struct Frame {{ Lock lock; }} Frame frame;
+             function close(uint pin) public {{
+                 require(frame.lock.state == State.Open); if (pin > 0) {{ {write} }} }} }}"
+        )
+    };
+    let found = |write| kinds(&verify(&plain_door(), &source(write), &quick()));
+    assert_eq!(found("frame.lock.state = State.Closed;"), []);
+    assert_eq!(found("frame.lock = Lock(State.Closed);"), []);
+}
+
+#[test]
 fn a_hidden_function_is_found_behind_a_number_and_a_date() {
     let members = format!(
         "function close() public {{ {CLOSE} }} function tidy(uint pin) public {{

@@ -13,6 +13,8 @@ type Overrides<'a> = HashMap<&'a str, Vec<Node<'a>>>;
 
 pub struct Writes {
     by_function: HashMap<String, Assigned>,
+    /// Functions that may write a variable without naming it.
+    indirect: HashSet<String>,
     /// The values in declarations.
     declared: Assigned,
     constants: Vec<StateValue>,
@@ -23,13 +25,16 @@ impl Writes {
         let program = &subject.program;
         let (mut by_function, mut declared) = (HashMap::<_, Assigned>::new(), Assigned::new());
         let (mut constants, mut overrides) = (Vec::new(), Overrides::new());
+        let mut indirect = HashSet::new();
         for member in subject.members().filter(|it| it.get("overrides").present().is_some()) {
             overrides.entry(member.name()).or_default().push(member);
         }
         for member in subject.members() {
             if member.kind() == "FunctionDefinition" {
                 let assigned = by_function.entry(member.function_name().to_owned()).or_default();
-                collect(program, &overrides, member, assigned);
+                if collect(program, &overrides, member, assigned) {
+                    indirect.insert(member.function_name().to_owned());
+                }
             } else if member.flag("constant") {
                 let name = member.name().into();
                 constants
@@ -38,15 +43,16 @@ impl Writes {
                 declared.insert(member.id(), values(program, value).collect());
             }
         }
-        Self { by_function, declared, constants }
+        Self { by_function, indirect, declared, constants }
     }
 
-    /// Whether its code has a write to the variable. `None` if that code is in an import.
+    /// Whether its code has a write to the variable. `None` if that code is in an import, or
+    /// writes storage that it does not name.
     pub fn can_write(&self, function: &str, variable: &StateVariable) -> Option<bool> {
         let assigned = self.by_function.get(function)?;
-        Some(
-            assigned.contains_key(&variable.ast_id) || assigned.contains_key(&variable.root_ast_id),
-        )
+        let names_it =
+            [variable.ast_id, variable.root_ast_id].iter().any(|it| assigned.contains_key(it));
+        (names_it || !self.indirect.contains(function)).then_some(names_it)
     }
 
     /// The names of the values that a function gives to the variable.
@@ -75,12 +81,14 @@ impl Writes {
     }
 }
 
+/// True if it also writes through a storage pointer, a whole struct or assembly.
 fn collect<'a>(
     program: &Program<'a>,
     overrides: &Overrides<'a>,
     function: Node<'a>,
     assigned: &mut Assigned,
-) {
+) -> bool {
+    let mut is_indirect = false;
     let (mut pending, mut entered) = (vec![function], HashSet::from([function.id()]));
     while let Some(node) = pending.pop() {
         pending.extend(node.children());
@@ -89,19 +97,25 @@ fn collect<'a>(
         let others = called.filter(|it| it.flag("virtual")).and_then(|it| overrides.get(it.name()));
         let called = called.into_iter().chain(others.into_iter().flatten().copied());
         pending.extend(called.filter(|it| entered.insert(it.id())));
+        is_indirect |= node.kind() == "InlineAssembly";
         let target = match (node.kind(), node.string("operator")) {
             ("Assignment", _) => node.get("leftHandSide"),
             ("UnaryOperation", "delete" | "++" | "--") => node.get("subExpression"),
             ("MemberAccess", _) if node.string("memberName") == "push" => node.get("expression"),
             _ => continue,
         };
+        is_indirect |=
+            target.type_id().contains("t_struct") && target.type_id().ends_with("_storage");
         for id in declarations(target) {
+            is_indirect |=
+                program.declaration(id).is_some_and(|it| it.string("storageLocation") == "storage");
             let given = assigned.entry(id).or_default();
             if node.string("operator") == "=" {
                 given.extend(values(program, node.get("rightHandSide")));
             }
         }
     }
+    is_indirect
 }
 
 /// The ids of the variables and fields that an assignment to this writes.
