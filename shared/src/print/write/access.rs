@@ -65,9 +65,8 @@ impl<'a> Writer<'a> {
         let transitions = steps.values().flat_map(|it| it.moves()).filter_map(|it| it.transition);
         let tested = transitions.flat_map(|transition| {
             let tokens = Tokens::new(&transition.guard);
-            tokens
-                .all()
-                .filter_map(move |at| tokens.is_compared_with_caller(at).then(|| tokens.at(at)))
+            let compared = tokens.all().filter(|&at| tokens.is_compared_with_caller(at));
+            compared.map(|at| tokens.at(at)).collect::<Vec<_>>()
         });
         let named = function.callers.iter().map(String::as_str).chain(tested);
         named.flat_map(|it| self.roles_in(it)).collect()

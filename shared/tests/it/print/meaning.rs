@@ -178,7 +178,7 @@ fn a_helper_that_writes_the_state_of_its_parameter_is_reported() {
             ]
         });
         let diagnostics = check_text(&text.to_string(), Rules::Default).diagnostics;
-        diagnostics.iter().any(|it| it.code.to_string() == "body-writes-state")
+        diagnostics.iter().any(|it| it.code == "body-writes-state")
     };
     assert_eq!(["storage", "memory"].map(codes), [true, false]);
 }
