@@ -2,12 +2,17 @@
 
 pub mod api;
 pub mod chain;
+pub mod classroom;
+pub mod compare;
 pub mod diagram;
 pub mod drafts;
 pub mod exchange;
+pub mod exercise;
 pub mod explore;
 pub mod generate;
 pub mod inspector;
+pub mod lessons;
+pub mod present;
 pub mod share;
 pub mod shell;
 pub mod task;

@@ -111,7 +111,8 @@ impl Canvas {
     fn fit_down_to(self, least_zoom: f64) {
         let (scene, window) = (self.settled.get_untracked(), self.window());
         let (room, size) = (window.size(), scene.bounds.size());
-        let zoom = (room.x / size.x).min(room.y / size.y).clamp(least_zoom, MAX_FITTED_ZOOM);
+        let most_zoom = self.max_fitted_zoom.unwrap_or(MAX_FITTED_ZOOM);
+        let zoom = (room.x / size.x).min(room.y / size.y).clamp(least_zoom, most_zoom);
         let zoom = if scene.states.is_empty() { 1.0 } else { zoom };
         let start = scene.states.iter().find(|state| state.is_initial).or(scene.states.first());
         // As near to the start as the view can be without showing space beyond the machine.

@@ -26,6 +26,7 @@ pub struct Canvas {
     pub surface: NodeRef<svg::Svg>,
     pub size: RwSignal<Point>,
     pub camera: RwSignal<Camera>,
+    pub max_fitted_zoom: Option<f64>,
     /// The view keeps the machine in sight until the user moves it.
     pub is_following: StoredValue<bool>,
 
@@ -89,6 +90,7 @@ impl Canvas {
             surface: NodeRef::new(),
             size: RwSignal::default(),
             camera: RwSignal::default(),
+            max_fitted_zoom: None,
             is_following: StoredValue::new(true),
             cursor: RwSignal::default(),
             uses_keyboard: RwSignal::default(),

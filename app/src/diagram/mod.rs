@@ -48,8 +48,12 @@ pub fn Diagram(
     /// Change this when another machine is opened, and the view fits it.
     #[prop(optional, into)]
     opened: Signal<String>,
+    /// How far a small machine is enlarged to fill the view.
+    #[prop(optional)]
+    max_fitted_zoom: Option<f64>,
 ) -> impl IntoView {
     let canvas = Canvas::new(fsm, selection, marks, mode, on_edit, on_fire);
+    let canvas = Canvas { max_fitted_zoom, ..canvas };
     let frame = NodeRef::<html::Div>::new();
     canvas.watch_size(frame);
     canvas.follow(opened);

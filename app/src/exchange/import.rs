@@ -4,6 +4,7 @@ use leptos::{ev, prelude::*, task::spawn_local};
 use shared::{
     draft::read_backup,
     exchange::{ImportError, MAX_IMPORT_BYTES, contract_in, import},
+    exercise::Exercise,
     generation::Generation,
     link::Bundle,
     text::{LineIndex, count_of, normalize},
@@ -126,6 +127,10 @@ impl Import {
 
     /// What the text turned out to be, and the importer's notes.
     fn open_drafts(self, text: &str) -> Result<(String, Vec<String>), String> {
+        if let Some(exercise) = Exercise::read(text) {
+            self.workspace.add_draft(exercise.map_err(|error| error.to_string())?.blank_draft());
+            return Ok(("an exercise".into(), Vec::new()));
+        }
         if let Some(backup) = read_backup(text) {
             let mut drafts = backup.map_err(|error| error.to_string())?;
             // Anyone may have written the file.

@@ -6,6 +6,7 @@ use shared::text::count_of;
 
 use super::change::{Change, ProposalBanner};
 use super::runner::Runner;
+use crate::exercise::ExerciseBanner;
 use crate::ui::{Button, Notice, Tone, icons};
 
 #[component]
@@ -13,6 +14,7 @@ pub fn Banners() -> impl IntoView {
     let runner = expect_context::<Runner>();
     let change = expect_context::<Change>();
     view! {
+        <ExerciseBanner />
         <Show when=move || *runner.next.read() == Some(Next::AwaitApproval) && !change.is_open()>
             <Approval runner />
         </Show>

@@ -210,6 +210,14 @@ fn run_report(runner: Runner) -> Option<impl IntoView> {
     verdict_report(&run, step, stale, recheck.into_any(), renew.into_any())
 }
 
+/// The verdict and the faults of a revision of any run, to read only.
+#[component]
+pub fn Report(run: Arc<Generation>, step: usize) -> impl IntoView {
+    let verdict = verdict_report(&run, step, false, ().into_any(), ().into_any());
+    let issues = Memo::new(move |_| issues(&run, step));
+    view! { {verdict} <Issues issues /> }.into_any()
+}
+
 /// `beside` and `below` are buttons for the headline.
 fn verdict_report(
     run: &Generation,

@@ -2,11 +2,12 @@
 
 use leptos::{html, prelude::*};
 use shared::generation::{Acceptance, Generation, accepted_for};
+use shared::lesson::{Explanation, explain};
 use shared::text::{LineIndex, Span, count_of};
 use shared::wire::{Finding, Level, Security};
 
 use super::Contracts;
-use crate::ui::{Badge, Button, CodeMark, Tone};
+use crate::ui::{Badge, Button, CodeMark, Tone, prose};
 
 #[derive(Clone, PartialEq)]
 pub struct Issue {
@@ -87,7 +88,12 @@ pub fn issues(run: &Generation, step: usize) -> Vec<Issue> {
 }
 
 #[component]
-pub fn Issues(issues: Memo<Vec<Issue>>, reveal: RwSignal<Option<Span>>) -> impl IntoView {
+pub fn Issues(
+    issues: Memo<Vec<Issue>>,
+    /// Absent where they are not the shown contract's, and so are only to be read.
+    #[prop(optional)]
+    reveal: Option<RwSignal<Option<Span>>>,
+) -> impl IntoView {
     let list = move |issues: Vec<Issue>| {
         let rows = issues.into_iter().map(|issue| view! { <IssueRow issue reveal /> });
         view! { <ul class="issues">{rows.collect_view()}</ul> }
@@ -105,11 +111,29 @@ pub fn Issues(issues: Memo<Vec<Issue>>, reveal: RwSignal<Option<Span>>) -> impl 
 }
 
 #[component]
-fn IssueRow(issue: Issue, reveal: RwSignal<Option<Span>>) -> impl IntoView {
+fn IssueRow(issue: Issue, reveal: Option<RwSignal<Option<Span>>>) -> impl IntoView {
     let Issue { tone, label, title, text, span, line, finding, accepted, .. } = issue;
-    let place = line.map(|line| {
-        view! { <button type="button" class="link" on:click=move |_| reveal.set(span)>{format!("Line {line}")}</button> }
+    let place = line.map(|line| format!("Line {line}")).map(|line| match reveal {
+        Some(reveal) => {
+            view! { <button type="button" class="link" on:click=move |_| reveal.set(span)>{line}</button> }.into_any()
+        }
+        None => view! { <span class="hint">{line}</span> }.into_any(),
     });
+    let own_words = view! { <p class="issue-text">{text}</p> };
+    let words = match explain(&title) {
+        Some(Explanation { meaning, remedy }) => view! {
+            <p class="issue-meaning">{prose(meaning)} " " <strong>{prose(remedy)}</strong></p>
+            <details open=reveal.is_some()><summary class="hint">"In Slither's words"</summary>{own_words}</details>
+        }
+        .into_any(),
+        None => own_words.into_any(),
+    };
+    let ending = match (reveal, finding) {
+        (Some(_), Some(finding)) => view! { <Accepting finding accepted /> }.into_any(),
+        _ => {
+            accepted.map(|reason| view! { <p><strong>"Accepted: "</strong>{reason}</p> }).into_any()
+        }
+    };
     view! {
         <li class="issue card">
             <div class="row">
@@ -117,8 +141,8 @@ fn IssueRow(issue: Issue, reveal: RwSignal<Option<Span>>) -> impl IntoView {
                 <code class="grow truncate">{title}</code>
                 {place}
             </div>
-            <p class="issue-text">{text}</p>
-            {finding.map(|finding| view! { <Accepting finding accepted /> })}
+            {words}
+            {ending}
         </li>
     }
 }

@@ -16,13 +16,15 @@ use leptos::prelude::*;
 
 use crate::workspace::Workspace;
 pub use banners::Banners;
-pub use contract::{ContractPane, Contracts, Origin, ShownContract};
+pub use contract::{ContractPane, Contracts, Origin, Report, ShownContract};
+pub use findings::{Issue, issues};
 pub use models::ModelPicker;
-pub use options::Options;
+pub use options::{Choice, Options};
 pub use panel::Panel;
 pub use runner::{Live, Runner};
+pub use step::cost;
 pub use timeline::Activity;
-pub use verdict::{CheckRow, headline};
+pub use verdict::{CheckRow, Details, headline, tone};
 
 /// Puts in context what this folder's components share.
 pub fn start(workspace: Workspace) {

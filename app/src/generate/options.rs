@@ -98,7 +98,7 @@ pub fn OptionsForm() -> impl IntoView {
 }
 
 #[component]
-fn Choice<T: Copy + PartialEq + ToString + Send + Sync + 'static>(
+pub fn Choice<T: Copy + PartialEq + ToString + Send + Sync + 'static>(
     label: &'static str,
     values: Vec<T>,
     chosen: RwSignal<T>,

@@ -6,6 +6,7 @@ use shared::examples::{self, Match};
 use super::change::{Change, ChangeForm};
 use super::options::OptionsForm;
 use super::{ModelPicker, runner::Runner, timeline::Timeline};
+use crate::exercise::ExercisePanel;
 use crate::teacher::Membership;
 use crate::ui::{Button, icons};
 
@@ -30,6 +31,7 @@ pub fn Panel() -> impl IntoView {
     view! {
         <div class="generate">
             <div class="generate-scroll">
+                <ExercisePanel />
                 <div class="stack padded">
                     <label class="field">
                         <h2>"Requirement"</h2>

@@ -32,7 +32,10 @@ pub fn StepDialog(opened: RwSignal<Option<usize>>) -> impl IntoView {
         let (entry, run) = (entry.get()?, runner.run.get_untracked()?);
         let step = entry.step;
         let reply = run.steps[step].exchange().map(|exchange| &exchange.reply);
-        let about = reply.map(|reply| format!("{} · {}", reply.model, cost(reply)));
+        let about = reply.map(|reply| match reply.is_scripted() {
+            true => cost(reply),
+            false => format!("{} · {}", reply.model, cost(reply)),
+        });
         let redo = move || {
             opened.set(None);
             runner.redo_from(step);
@@ -99,6 +102,9 @@ fn pages(run: &Generation, step: usize) -> Vec<Page> {
 }
 
 pub fn cost(reply: &Reply) -> String {
+    if reply.is_scripted() {
+        return "Scripted reply; no model ran".into();
+    }
     let tenths = reply.millis.div_ceil(100);
     let tokens = reply
         .usage

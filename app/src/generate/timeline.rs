@@ -11,6 +11,7 @@ use super::step::{StepDialog, cost};
 use super::verdict::{Details, tone};
 use crate::shell::Tab;
 use crate::ui::{Button, Dialog, Icon, IconButton, Notice, Select, icons};
+use crate::{classroom, lessons::Lessons};
 
 #[component]
 pub fn Timeline() -> impl IntoView {
@@ -30,12 +31,14 @@ pub fn Timeline() -> impl IntoView {
     let stage =
         Memo::new(move |_| (live.busy.get(), live.purpose.get(), live.progress.read().is_some()));
     Effect::watch(move || stage.get(), move |_, _, _| request_animation_frame(follow), false);
-    let intro = || {
+    let lessons = expect_context::<Lessons>().open;
+    let intro = move || {
         view! {
             <ol class="intro hint">
                 <li><strong>"Generate"</strong>" has the model draft a state machine, which you check and correct."</li>
                 <li><strong>"Code this machine"</strong>" skips that and starts from the diagram."</li>
                 <li>"The Solidity is compiled, analysed with Slither and repaired. Each step appears here."</li>
+                <li><button type="button" class="link" on:click=move |_| lessons.set(true)>"Watch a lesson"</button>" to see it all without a model."</li>
             </ol>
         }
     };
@@ -58,13 +61,8 @@ pub fn Timeline() -> impl IntoView {
 
 #[component]
 fn RunPicker(runner: Runner) -> impl IntoView {
-    let names = Memo::new(move |_| {
-        let runs = runner.workspace.generations.read();
-        let name = |(index, run): (usize, &Generation)| {
-            format!("Run {}: {}", index + 1, run.settings.method)
-        };
-        runs.iter().enumerate().map(name).collect::<Vec<_>>()
-    });
+    let names = Memo::new(move |_| runner.run_names());
+    let presenter = expect_context();
     let deleting = RwSignal::new(false);
     let delete = move || {
         deleting.set(false);
@@ -75,8 +73,10 @@ fn RunPicker(runner: Runner) -> impl IntoView {
         <div class="row">
             <h2 class="grow">"Timeline"</h2>
             <Select label="Run" options=names chosen=runner.index disabled=runner.live.busy on_choose />
+            <IconButton glyph=icons::PRESENTATION label="Present this run" class="small" on_press=move || classroom::present(presenter, runner) />
             <IconButton glyph=icons::TRASH label="Delete this run" class="small" disabled=runner.live.busy on_press=move || deleting.set(true) />
         </div>
+        {move || runner.run.get()?.script_note().map(|note| view! { <p class="hint">{note}</p> })}
         <Dialog open=deleting title="Delete this run?">
             <p>"Its contracts, prompts and replies are removed for good. The draft's machine stays."</p>
             <div class="dialog-actions">

@@ -145,6 +145,9 @@ pub fn SharedNotices() -> impl IntoView {
             }
             State::Open(_) => {
                 let (lead, words) = match borne_out.get() {
+                    None if workspace.exercise.read().is_some() => {
+                        ("A draft for an exercise.", "Your first edit makes it your own.")
+                    }
                     None => ("A shared draft.", "Fork it, or edit it, to have your own copy."),
                     Some(false) => ("A shared run.", "Its prompts and replies cannot be checked."),
                     Some(true) => (

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 
 use super::{Pane, theme::Theme};
 use crate::{
+    classroom::{ClassroomItems, ClassroomMenu},
     exchange::{ExampleGallery, Export, Import, ImportForm},
     ui::{Button, Dialog, Icon, Menu, MenuItem, icons},
     workspace::Workspace,
@@ -28,9 +29,12 @@ pub fn FileCommands(workspace: Workspace, theme: Theme) -> impl IntoView {
     let item = |(glyph, name, on_press)| view! { <MenuItem glyph on_press>{name}</MenuItem> };
     view! {
         {commands.map(button)}
+        <ClassroomMenu />
         <div class="narrow-only more">
             <Menu label="More" class="ghost icon-only" end=true button=|| view! { <Icon glyph=icons::ELLIPSIS /> }>
                 {commands.map(item)}
+                <hr />
+                <ClassroomItems />
                 <hr />
                 <MenuItem glyph=untrack(|| theme.offer()).0 on_press=move || theme.toggle()>
                     {untrack(|| theme.offer()).1}

@@ -11,7 +11,7 @@ mod top_bar;
 use leptos::prelude::*;
 
 use crate::{
-    api, chain,
+    api, chain, classroom,
     drafts::StorageNotices,
     explore::{Player, PropertiesView, Simulator},
     generate,
@@ -51,6 +51,7 @@ fn App() -> impl IntoView {
     generate::start(workspace);
     chain::start(workspace);
     share::start(workspace);
+    classroom::start(workspace);
     shortcuts::listen(workspace);
     Effect::new(move || document().set_title(&format!("{} · FSM-SCG", workspace.name.get())));
     view! {

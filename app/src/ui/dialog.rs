@@ -50,7 +50,7 @@ pub fn Dialog(
             node_ref=dialog
             class="dialog"
             class:wide=wide
-            aria-label=move || title.get()
+            aria-label=move || shown.get().then(|| title.get())
             on:close=closed
             on:pointerdown=close_from_backdrop
         >

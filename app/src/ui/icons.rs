@@ -17,6 +17,9 @@ pub fn Icon(#[prop(into)] glyph: Signal<Glyph>) -> impl IntoView {
 }
 
 pub const ARROW_RIGHT: Glyph = Glyph("M5 12h14M0 0m12 5 7 7-7 7");
+pub const BOOK_OPEN: Glyph = Glyph(
+    "M12 7v14M3 18a1 1 0 0 1-1-1V4a1 1 0 0 1 1-1h5a4 4 0 0 1 4 4 4 4 0 0 1 4-4h5a1 1 0 0 1 1 1v13a1 1 0 0 1-1 1h-6a3 3 0 0 0-3 3 3 3 0 0 0-3-3z",
+);
 pub const CHECK: Glyph = Glyph("M20 6 9 17l-5-5");
 pub const CHEVRON_DOWN: Glyph = Glyph("M0 0m6 9 6 6 6-6");
 pub const CHEVRON_RIGHT: Glyph = Glyph("M0 0m9 18 6-6-6-6");
@@ -29,6 +32,8 @@ pub const CIRCLE_DASHED: Glyph = Glyph(
 );
 pub const CIRCLE_X: Glyph =
     Glyph("M2 12a10 10 0 1 0 20 0a10 10 0 1 0 -20 0M0 0m15 9-6 6M0 0m9 9 6 6");
+pub const COLUMNS: Glyph =
+    Glyph("M5 3h14a2 2 0 0 1 2 2v14a2 2 0 0 1-2 2H5a2 2 0 0 1-2-2V5a2 2 0 0 1 2-2zM12 3v18");
 pub const COPY: Glyph = Glyph(
     "M10 8h10a2 2 0 0 1 2 2v10a2 2 0 0 1 -2 2h-10a2 2 0 0 1 -2 -2v-10a2 2 0 0 1 2 -2zM4 16c-1.1 0-2-.9-2-2V4c0-1.1.9-2 2-2h10c1.1 0 2 .9 2 2",
 );
@@ -42,6 +47,9 @@ pub const FILE_CODE: Glyph = Glyph(
 );
 pub const FLAG: Glyph = Glyph(
     "M4 22V4a1 1 0 0 1 .4-.8A6 6 0 0 1 8 2c3 0 5 2 7.333 2q2 0 3.067-.8A1 1 0 0 1 20 4v10a1 1 0 0 1-.4.8A6 6 0 0 1 16 16c-3 0-5-2-8-2a6 6 0 0 0-4 1.528",
+);
+pub const GRADUATION_CAP: Glyph = Glyph(
+    "M21.42 10.922a1 1 0 0 0-.019-1.838L12.83 5.18a2 2 0 0 0-1.66 0L2.6 9.08a1 1 0 0 0 0 1.832l8.57 3.908a2 2 0 0 0 1.66 0zM22 10v6M6 12.5V16a6 3 0 0 0 12 0v-3.5",
 );
 pub const HISTORY: Glyph =
     Glyph("M3 12a9 9 0 1 0 9-9 9.75 9.75 0 0 0-6.74 2.74L3 8M3 3v5h5M12 7v5l4 2");
@@ -78,6 +86,8 @@ pub const PLUS: Glyph = Glyph("M5 12h14M12 5v14");
 pub const QR_CODE: Glyph = Glyph(
     "M3 3h5v5H3zM16 3h5v5h-5zM3 16h5v5H3zM21 16h-3a2 2 0 0 0-2 2v3M21 21v.01M12 7v3a2 2 0 0 1-2 2H7M3 12h.01M12 3h.01M12 16v.01M16 12h1M21 12v.01M12 21v-1",
 );
+pub const PRESENTATION: Glyph =
+    Glyph("M2 3h20M21 3v11a2 2 0 0 1-2 2H5a2 2 0 0 1-2-2V3M7 21l5-5 5 5");
 pub const REDO: Glyph =
     Glyph("M0 0m15 14 5-5-5-5M20 9H9.5A5.5 5.5 0 0 0 4 14.5 5.5 5.5 0 0 0 9.5 20H13");
 pub const REPEAT: Glyph =
