@@ -2,12 +2,15 @@
 
 use serde::Serialize;
 use serde_json::json;
+use server::cli::snippet::inert;
 
 use super::Set;
 use super::lines::Lines;
 
 /// A compiler's message may quote a whole line of a minified file.
 const MAX_DETAIL_CHARACTERS: usize = 400;
+/// Input that cannot be read may be a slip of the user's, so the first few are said at once.
+const MAX_WARNINGS: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Reason {
@@ -101,7 +104,11 @@ impl Dropped {
         let detail: String = detail.chars().take(MAX_DETAIL_CHARACTERS).collect();
         self.lines
             .add(&json!({ "id": id, "reason": reason.name, "detail": detail, "sets": sets }))?;
-        match self.counts.iter_mut().find(|it| it.reason.name == reason.name) {
+        let known = self.counts.iter_mut().find(|it| it.reason.name == reason.name);
+        if reason == Reason::UNREADABLE && known.as_ref().is_none_or(|it| it.count < MAX_WARNINGS) {
+            eprintln!("warning: {}", inert(&format!("cannot read {id}: {detail}")));
+        }
+        match known {
             Some(known) => known.count += 1,
             None => self.counts.push(Count { reason, sets, count: 1 }),
         }

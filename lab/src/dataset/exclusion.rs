@@ -87,7 +87,7 @@ impl Guarded {
         Self {
             name: format!("task {} of {set}", task.id),
             requirement: Signature::of_prose(&task.requirement),
-            reference: reference.map(|source| (source, Signature::of_code(&code.hashes()))),
+            reference: reference.clone().map(|source| (source, Signature::of_code(&code.hashes()))),
             functions: function_names(&code),
             words: texts.flat_map(|text| tokens(text)).chain(code.tokens()).map(hash).collect(),
         }

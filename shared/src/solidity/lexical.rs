@@ -12,9 +12,10 @@ pub fn without_comments_and_strings(source: &str) -> String {
             _ => 0,
         };
         if hidden == 0 {
-            code.push(first);
+            let later = rest.bytes().skip(1).position(|byte| matches!(byte, b'/' | b'"' | b'\''));
+            code.push_str(&rest[..later.map_or(rest.len(), |at| at + 1)]);
         }
-        code.extend(std::iter::repeat_n(' ', hidden));
+        code.push_str(&" ".repeat(hidden));
         rest = &source[code.len()..];
     }
     code

@@ -21,26 +21,27 @@ static SHUFFLES: LazyLock<[[i32; PERMUTATIONS]; 2]> = LazyLock::new(|| {
     [1, 0].map(|odd| std::array::from_fn(|index| xxh3_64(&[odd, index as u8]) as i32 | odd as i32))
 });
 
-/// Solidity without its comments and strings.
-pub struct Code(String);
+/// The tokens of Solidity, without its comments and strings. Each is a slice of the source.
+pub struct Code<'a>(Vec<&'a str>);
 
-impl Code {
-    pub fn of(source: &str) -> Self {
-        Self(without_comments_and_strings(source))
+impl<'a> Code<'a> {
+    pub fn of(source: &'a str) -> Self {
+        let code = without_comments_and_strings(source);
+        Self(tokens(&code).map(|token| &source[offset(&code, token)..][..token.len()]).collect())
     }
 
-    pub fn tokens(&self) -> impl Iterator<Item = &str> {
-        tokens(&self.0)
-    }
-
-    /// Where one of its own tokens starts, here and in the source.
-    pub fn offset(&self, token: &str) -> usize {
-        token.as_ptr().addr() - self.0.as_ptr().addr()
+    pub fn tokens(&self) -> impl Iterator<Item = &'a str> {
+        self.0.iter().copied()
     }
 
     pub fn hashes(&self) -> Vec<u64> {
         self.tokens().map(hash).collect()
     }
+}
+
+/// Where a slice of `text` starts.
+pub fn offset(text: &str, slice: &str) -> usize {
+    slice.as_ptr().addr() - text.as_ptr().addr()
 }
 
 /// Each word or number, and each mark by itself.

@@ -21,7 +21,7 @@ pub fn clean(text: &str) -> String {
     let banner = banner.filter(|(comment, _)| comment.contains(EXPLORER_BANNER));
     let mut cleaned = String::with_capacity(text.len());
     for line in banner.map_or(text, |(_, rest)| rest).lines().map(str::trim_end) {
-        let kept = without_noise(line);
+        let kept = if line.contains('/') { without_noise(line) } else { line };
         let is_spare = || !line.is_empty() || cleaned.is_empty() || cleaned.ends_with("\n\n");
         if !(kept.is_empty() && is_spare()) {
             cleaned.extend([kept, "\n"]);

@@ -9,7 +9,7 @@ use server::cli::project::{Remapping, name_in_solc};
 use shared::solidity::imported_paths;
 
 use super::clean::{LICENCE_MARK, clean, licence_in};
-use crate::dataset::similar::{Code, fingerprint};
+use crate::dataset::similar::{Code, fingerprint, offset};
 
 /// The product's compiler has it, so these imports stay.
 const OPENZEPPELIN: &str = "@openzeppelin/contracts/";
@@ -95,7 +95,7 @@ impl<'a> Walk<'a> {
         let (mut tokens, mut own, mut copied) = (code.tokens(), String::new(), 0);
         while let Some(keyword) = tokens.find(|it| matches!(*it, "import" | "pragma")) {
             let Some(last) = tokens.find(|it| *it == ";") else { break };
-            let (start, end) = (code.offset(keyword), code.offset(last) + 1);
+            let (start, end) = (offset(text, keyword), offset(text, last) + 1);
             own += &text[copied..start];
             copied = end;
             let directive = &text[start..end];

@@ -110,6 +110,7 @@ async fn each_item_that_is_left_out_has_its_reason() {
     ]);
     assert!(folder.read("out/dropped.jsonl").contains("Kept instead: in/b-whole.sol"));
     assert_eq!(folder.rows("a2c/train").len(), 21);
+    assert!(run.stderr.contains("warning: cannot read in/x.jsonl:2: not JSON"), "{}", run.stderr);
     assert!(run.stdout.contains("duplicate                  2"), "{}", run.stdout);
 
     let run = folder.run("dataset in --out out --dry-run --json").await.with_status(0);
