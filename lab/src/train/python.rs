@@ -3,6 +3,7 @@
 use std::env;
 use std::ffi::OsString;
 use std::io::Write;
+use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
 use std::process::Stdio;
 
@@ -15,7 +16,7 @@ use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Lines};
 use tokio::process::{Child, ChildStdin, ChildStdout, Command};
 
 use super::folder::Folder;
-use super::layout::{Hardware, Layout, visible_gpus};
+use super::layout::{Hardware, Layout, Strategy, visible_gpus};
 
 const TOKENS: &str = include_str!("../../tools/train/tokens.py");
 const TUNE: &str = include_str!("../../tools/train/tune.py");
@@ -29,7 +30,7 @@ pub const FOR_CPU: ToolSet = ToolSet::Other(&Pins {
 });
 const FOR_CUDA: ToolSet = ToolSet::Other(&Pins {
     name: "train-cuda",
-    title: "torch for CUDA and TRL, about 6 GB",
+    title: "torch for CUDA and TRL, about 7 GB",
     files: &[
         ("conda.txt", include_str!("../../tools/train/conda-cuda.txt")),
         (
@@ -48,6 +49,7 @@ const INHERITED: &[&str] = &[
 ];
 /// The first machine may have to install and download before it joins the others.
 const JOIN_SECONDS: u32 = 2 * 60 * 60;
+const SIGKILL: i32 = 9;
 
 /// What the trainer reports. A loss is `None` if it is not a finite number.
 #[derive(Deserialize)]
@@ -135,6 +137,7 @@ impl Python {
                 }
             }
             let status = trainer.child.wait().await?;
+            ensure!(status.signal() != Some(SIGKILL), "it was killed, perhaps for want of memory");
             ensure!(status.success(), "it ended with {status}");
             Ok(())
         };
@@ -167,6 +170,10 @@ fn launch_several(command: &mut Command, hardware: &Hardware, layout: &Layout) {
             command.args(["--standalone", "--local-addr=127.0.0.1"])
         }
     };
+    if layout.strategy == Some(Strategy::Fsdp) {
+        // As Accelerate's launcher sets them. Only one process on a machine then loads the weights.
+        command.env("ACCELERATE_USE_FSDP", "true").env("FSDP_STATE_DICT_TYPE", "FULL_STATE_DICT");
+    }
     if layout.cpu && env::var_os("OMP_NUM_THREADS").is_none() {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         command.env("OMP_NUM_THREADS", (cores / processes).max(1).to_string());

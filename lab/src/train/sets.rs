@@ -148,6 +148,8 @@ fn turns_of(row: &str) -> anyhow::Result<Vec<Turn>> {
         "after a system message, if any, user and assistant must take turns, and the assistant last"
     );
     ensure!(turns.iter().any(Turn::is_learned), "it has no reply to learn from");
+    let is_blank = |turn: &Turn| turn.is_learned() && turn.message.content.trim().is_empty();
+    ensure!(!turns.iter().any(is_blank), "a reply is empty");
     for Turn { message, weight } in &mut turns {
         ensure!(weight.is_none_or(|it| it == 0.0 || it == 1.0), "a weight must be 0 or 1");
         message.content = normalize(&message.content);

@@ -130,6 +130,7 @@ async fn bad_input_is_refused_before_anything_is_written() {
         (json!({"text": "a"}).to_string(), "missing field `messages`"),
         (conversation(&["S", "A"]).to_string(), "must take turns"),
         (conversation(&[]).to_string(), "no reply to learn"),
+        (conversation(&["S", "A", " "]).to_string(), "a reply is empty"),
         (weighted(0.5).to_string(), "weight must be 0 or 1"),
         ("x".repeat((16 << 20) + 1), "line 2: it is over 16 MiB"),
     ];
