@@ -4,6 +4,7 @@ mod cache;
 pub mod cli;
 mod dataset;
 pub mod hardhat;
+mod jsonl;
 mod judge;
 mod report;
 mod run;

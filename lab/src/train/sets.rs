@@ -1,18 +1,17 @@
 //! Finds a dataset's sets, and reads their conversations a line at a time.
 
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader, Read};
-use std::iter;
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, ensure};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use sha2::{Digest, Sha256};
 use shared::text::normalize;
 use shared::wire::{Message, Role};
 
-/// Far above any model's context, so that a wrong file is refused before it fills memory.
-pub const MAX_ROW_BYTES: u64 = 16 << 20;
+use crate::jsonl;
 
 #[derive(clap::Args)]
 pub struct SetChoice {
@@ -106,40 +105,21 @@ impl Set {
         let path = self.path(split);
         let file = path.exists().then(|| File::open(&path)).transpose();
         let file = file.with_context(|| format!("cannot open {}", path.display()))?;
-        let (mut reader, mut line) = (file.map(BufReader::new), 0);
-        Ok(iter::from_fn(move || {
-            let row = next_row(reader.as_mut()?, &mut line).transpose()?;
-            let turns = row.and_then(|row| turns_of(&row));
-            let turns = turns.with_context(|| format!("{}, line {line}", path.display()));
-            Some(turns.map(|turns| Conversation { line, turns }))
+        let rows = file.into_iter().flat_map(|file| jsonl::rows(BufReader::new(file)));
+        Ok(rows.map(move |(line, row)| {
+            let turns = row.map_err(anyhow::Error::msg).and_then(turns_of);
+            let turns = turns.with_context(|| format!("{}, line {line}", path.display()))?;
+            Ok(Conversation { line, turns })
         }))
     }
 }
 
-fn next_row(reader: &mut impl BufRead, line: &mut usize) -> anyhow::Result<Option<String>> {
-    loop {
-        *line += 1;
-        let mut bytes = Vec::new();
-        if reader.take(MAX_ROW_BYTES + 1).read_until(b'\n', &mut bytes)? == 0 {
-            return Ok(None);
-        }
-        ensure!(bytes.len() as u64 <= MAX_ROW_BYTES, "it is over {} MiB", MAX_ROW_BYTES >> 20);
-        let text =
-            String::from_utf8(bytes).ok().context("it is not UTF-8 text; save it as UTF-8")?;
-        let text = normalize(&text);
-        if !text.trim().is_empty() {
-            return Ok(Some(text));
-        }
-    }
-}
-
-fn turns_of(row: &str) -> anyhow::Result<Vec<Turn>> {
+fn turns_of(row: Value) -> anyhow::Result<Vec<Turn>> {
     #[derive(Deserialize)]
     struct Row {
         messages: Vec<Turn>,
     }
-    let Row { messages: mut turns } = serde_json::from_str(row)
-        .and_then(serde_json::from_value)
+    let Row { messages: mut turns } = serde_json::from_value(row)
         .map_err(|error| anyhow!("each line must be a JSON object with `messages`: {error}"))?;
     let roles: Vec<_> = turns.iter().map(|turn| turn.message.role).collect();
     let roles = roles.strip_prefix(&[Role::System]).unwrap_or(&roles);

@@ -8,7 +8,8 @@ use serde::Deserializer as _;
 use serde::de::{Error, SeqAccess, Visitor};
 use serde_json::{Deserializer, Value};
 
-pub const MAX_ROW_BYTES: u64 = 16 << 20;
+use crate::jsonl::{self, MAX_ROW_BYTES, too_large};
+
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// Gets a row's line, or its place counted from 1, and the row or why it cannot be read.
@@ -26,32 +27,9 @@ pub fn each_row(mut input: impl BufRead, by_line: bool, take: Take) -> anyhow::R
         }
         [b'[', ..] => values(input, true, take),
         [b'{', b'\r' | b'\n', ..] => values(input, false, take),
-        _ if by_line => lines(input, take),
+        _ if by_line => jsonl::rows(input).try_for_each(|(line, row)| take(line, row)),
         _ => values(input, false, take),
     }
-}
-
-fn too_large() -> String {
-    format!("the row is larger than {} MiB", MAX_ROW_BYTES >> 20)
-}
-
-fn lines(mut input: impl BufRead, take: Take) -> anyhow::Result<()> {
-    let mut line = Vec::new();
-    for number in 1.. {
-        line.clear();
-        let row = match input.by_ref().take(MAX_ROW_BYTES).read_until(b'\n', &mut line) {
-            Ok(0) => break,
-            Err(error) => return take(number, Err(error.to_string())),
-            Ok(length) if length as u64 == MAX_ROW_BYTES && !line.ends_with(b"\n") => {
-                input.skip_until(b'\n')?;
-                Err(too_large())
-            }
-            Ok(_) if line.trim_ascii().is_empty() => continue,
-            Ok(_) => serde_json::from_slice(&line).map_err(|error| format!("not JSON: {error}")),
-        };
-        take(number, row)?;
-    }
-    Ok(())
 }
 
 fn values(input: impl BufRead, is_array: bool, take: Take) -> anyhow::Result<()> {

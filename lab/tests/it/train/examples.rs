@@ -126,13 +126,13 @@ async fn bad_input_is_refused_before_anything_is_written() {
     let folder = workshop();
     let good = conversation(&["S", "A", "c"]);
     let faults = [
-        ("{".into(), "line 2: each line must be a JSON object"),
+        ("{".into(), "line 2: not JSON"),
         (json!({"text": "a"}).to_string(), "missing field `messages`"),
         (conversation(&["S", "A"]).to_string(), "must take turns"),
         (conversation(&[]).to_string(), "no reply to learn"),
         (conversation(&["S", "A", " "]).to_string(), "a reply is empty"),
         (weighted(0.5).to_string(), "weight must be 0 or 1"),
-        ("x".repeat((16 << 20) + 1), "line 2: it is over 16 MiB"),
+        ("x".repeat((16 << 20) + 1), "line 2: the row is larger than 16 MiB"),
     ];
     for (row, words) in faults {
         folder.write("data/a2c/test.jsonl", &format!("{good}\n{row}"));
