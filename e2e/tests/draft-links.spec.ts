@@ -77,4 +77,17 @@ test("a draft's link opens in a fresh browser, and takes the place of no draft",
     await expect(frame.getByText("Funded", { exact: true })).toBeVisible();
     await expect(frame.getByRole("link", { name: "Open" })).toHaveJSProperty("href", escrow);
   });
+
+  await test.step("a server that stays busy is not asked for ever", async () => {
+    let asked = 0;
+    const json = { kind: "busy", message: "The queue is full." };
+    await page.route("**/api/links/*", (route) => route.fulfill({ status: 429, json }).then(() => void asked++));
+    await page.addInitScript(() => {
+      const wait = setTimeout;
+      Object.assign(window, { setTimeout: (wake: () => void) => wait(wake) });
+    });
+    await page.goto(`${host.url}?g=busy`);
+    await expect(author.notices.getByRole("alert")).toContainText("The queue is full");
+    expect(asked).toBe(101);
+  });
 });

@@ -2,8 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use futures::future::{AbortHandle, Abortable};
-use leptos::{prelude::*, task::spawn_local};
+use leptos::prelude::*;
 use shared::{
     session::{Description, Inputs, Request},
     wire::{Failure, FailureKind},
@@ -16,6 +15,7 @@ use super::{
 use crate::{
     api,
     shell::Tab,
+    task::{sleep, spawn_until_cleanup},
     ui::{Button, EmptyState, Icon, Notice, Tone, icons, prose},
     workspace::Workspace,
 };
@@ -84,15 +84,13 @@ impl Build {
         let Some(inputs) = inputs.filter(is_new) else { return };
         let known = before.filter(|old| old.setup.inputs.source == inputs.source);
         let work = async move {
+            sleep(SETTLING_TIME).await;
             match self.load(inputs, known.map(|old| old.setup.analysis.clone())).await {
                 Ok(built) => self.built.set(Some(Arc::new(built))),
                 Err(message) => self.failure.set(Some(message)),
             }
         };
-        let (handle, registration) = AbortHandle::new_pair();
-        let start = move || spawn_local(async { _ = Abortable::new(work, registration).await });
-        set_timeout(start, SETTLING_TIME);
-        on_cleanup(move || handle.abort());
+        spawn_until_cleanup(Box::pin(work));
     }
 
     async fn load(self, inputs: Arc<Inputs>, known: Option<Arc<str>>) -> Result<Built, String> {

@@ -1,7 +1,6 @@
 //! The exports that are made from the contract in view: projects, ABI, bytecode and Remix.
 
-use futures::future::{AbortHandle, Abortable};
-use leptos::{prelude::*, task::spawn_local};
+use leptos::prelude::*;
 use shared::{
     project::{Artifact, Download, Framework, Product, remix_url},
     session::{Inputs, Request},
@@ -12,6 +11,7 @@ use crate::{
     api,
     chain::errand,
     generate::Contracts,
+    task::spawn_until_cleanup,
     ui::{
         Button, CodeEditor, CopyButton, EmptyState, Icon, Language, Notice, Tone, download_bytes,
         icons, prose,
@@ -84,9 +84,7 @@ impl Prepared {
                 };
                 outcome.try_set(Some(made));
             };
-            let (handle, registration) = AbortHandle::new_pair();
-            spawn_local(async { _ = Abortable::new(work, registration).await });
-            on_cleanup(move || handle.abort());
+            spawn_until_cleanup(Box::pin(work));
         });
         Self(outcome)
     }

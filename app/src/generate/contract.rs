@@ -190,7 +190,8 @@ fn RevisionPicker(runner: Runner) -> impl IntoView {
 }
 
 fn run_report(runner: Runner) -> Option<impl IntoView> {
-    let (run, step, stale) = (runner.run.get()?, runner.shown_step.get()?, runner.stale.get());
+    let (run, step) = (runner.run.get()?, runner.shown_step.get()?);
+    let stale = runner.is_stale_at(step);
     let revisions = run.revisions();
     let revision = revisions.iter().find(|revision| revision.step == step)?;
     let busy = runner.live.busy;

@@ -1,7 +1,7 @@
 //! The steps of the run in view, and what can be done next.
 
 use leptos::prelude::*;
-use shared::generation::{Entry, Generation, Next, Step};
+use shared::generation::{Entry, Generation, Next, Revision, Step};
 use shared::text::count_of;
 use shared::wire::{ByteCount, FailureKind, Progress};
 
@@ -171,6 +171,8 @@ fn ending(runner: Runner) -> Option<AnyView> {
     let resume = |label: &'static str| {
         view! { <Button class="primary" glyph=icons::ROTATE_CCW on_press=move || runner.resume()>{label}</Button> }.into_any()
     };
+    // First, or a change in it is missed when `next`, which derives from it, stays the same.
+    runner.run.with(|_| ());
     Some(match runner.next.get()? {
         Next::Failed(failure) if failure.kind != FailureKind::Stopped => resume("Retry this step"),
         Next::Failed(_) | Next::Ask(_) | Next::Analyze(_) | Next::Verify(_) => resume("Resume"),
@@ -182,8 +184,10 @@ fn ending(runner: Runner) -> Option<AnyView> {
 fn result(runner: Runner) -> Option<AnyView> {
     let options = expect_context::<Options>();
     let run = runner.run.get()?;
-    let verdict = run.result()?;
-    let (tone, headline) = super::verdict::headline(&verdict, runner.stale.get());
+    let revisions = run.revisions();
+    let best = Revision::best(&revisions)?;
+    let verdict = run.verdict(best);
+    let (tone, headline) = super::verdict::headline(&verdict, runner.is_stale_at(best.step));
     let show = move || {
         runner.chosen_step.set(None);
         runner.workspace.show(Tab::Contract);

@@ -64,7 +64,7 @@ impl Checker {
                 ().into_any(),
             ),
         };
-        let lead = "The results are as the sender recorded them.";
+        let lead = "The recorded results are the sender's claim.";
         Some(notice(Tone::Neutral, lead, &words, action))
     }
 }
@@ -101,7 +101,7 @@ pub fn discrepancies(run: &Generation, action: AnyView) -> Option<AnyView> {
         view! {
             <Notice tone=Tone::Danger>
                 <div class="notice-row">
-                    <p><strong>"This run is not what its record claims."</strong></p>
+                    <p><strong>"Checked here, this run is not as it was sent."</strong></p>
                     {action}
                 </div>
                 <ul class="discrepancies" tabindex="0" aria-label="Differences">{lines}</ul>

@@ -150,6 +150,12 @@ fn form(sharing: Sharing) -> AnyView {
         let text = sharing.failure.get()?;
         Some(view! { <Notice tone=Tone::Danger>{prose(&text)}</Notice> }.into_any())
     };
+    let staleness = move || {
+        const WORDS: &str = "The machine has changed since this run, so its reader is told that the \
+                             two do not match. “Restore its machine”, under Contract, mends that.";
+        let is_stale = with_run.get() && runner.stale.get();
+        is_stale.then(|| view! { <Notice tone=Tone::Warning>{WORDS}</Notice> }.into_any())
+    };
     let is_offline = move || matches!(*server().status.read(), Some(Err(_)));
     let advice = move || match (is_short.get(), has_url.get()) {
         _ if sharing.is_busy.get() => {
@@ -172,7 +178,8 @@ fn form(sharing: Sharing) -> AnyView {
         Signal::derive(move || sharing.is_busy.get() || is_short.get() || is_offline());
     view! {
         {choice}
-        <p class="visible">{move || visible(&bundle.read())}</p>
+        <p class="share-scope">{move || visible(&bundle.read())}</p>
+        {staleness}
         {steps}
         {link}
         {failure}
@@ -228,7 +235,7 @@ fn embedding(url: Signal<String>) -> AnyView {
     view! {
         <div class="field">
             <span class="field-label">
-                "Read-only, for slides and course pages · "
+                "Embed, for slides and course pages · "
                 <a href=url target="_blank" rel="noopener">"Preview"</a>
             </span>
             <CopyField label="Embed" text=snippet />

@@ -91,7 +91,7 @@ fn shown(mut draft: Draft) -> AnyView {
             <Tabs label="Views" tabs={TABS.into_iter().enumerate().collect::<Vec<_>>()} selected=tab />
             <a class="button small" href=address::unembedded() target="_blank" rel="noopener" title="Open in FSM-SCG">"Open"</a>
         </div>
-        <div class="page-notices">{notices}</div>
+        <div class="page-notices shared">{notices}</div>
         <div class="tab-panel" role="tabpanel" tabindex="0" aria-label=move || TABS[tab.get()]>{panel}</div>
     }
     .into_any()
@@ -124,7 +124,8 @@ fn revision(run: &Generation, step: Option<usize>, drawn: &Fsm) -> Option<AnyVie
     let revisions = run.revisions();
     let pointed = revisions.iter().find(|revision| Some(revision.step) == step);
     let revision = pointed.or(Revision::best(&revisions))?;
-    let (tone, words) = headline(&run.verdict(revision), run.is_stale_for(drawn));
+    let is_stale = run.is_stale_for(drawn) || run.has_other_moves(revision.step, drawn);
+    let (tone, words) = headline(&run.verdict(revision), is_stale);
     let words = format!("Revision {}. {words}", revision.number);
     let source = code(revision.record.source.clone());
     Some(

@@ -89,7 +89,7 @@ pub fn link_row(
     on_deleted: UnsyncCallback<()>,
 ) -> AnyView {
     let url = Signal::stored(address::short_url(&link.id, None));
-    let label = Signal::stored(format!("Delete the link to {title}"));
+    let named = format!("the link to {title}");
     let (link, is_asking) = (StoredValue::new(link), RwSignal::new(false));
     let failure = RwSignal::new(None::<String>);
     let delete = move || {
@@ -101,27 +101,26 @@ pub fn link_row(
             }
         });
     };
-    let actions = move || {
-        match is_asking.get() {
-        true => view! {
-            <Button class="small" on_press=move || is_asking.set(false)>"Keep"</Button>
-            <Button class="small danger" on_press=delete>"Delete for everyone"</Button>
+    let action = move || match is_asking.get() {
+        true => {
+            view! { <Button class="small danger" on_press=delete>"Delete for everyone"</Button> }
+                .into_any()
         }
-        .into_any(),
-        false => view! {
-            <CopyButton text=url class="small ghost" />
-            <IconButton glyph=icons::TRASH label class="small" on_press=move || is_asking.set(true) />
-        }
-        .into_any(),
-    }
+        false => view! { <CopyButton text=url class="small ghost" /> }.into_any(),
     };
+    // One button asks and takes back, so that a double press deletes nothing.
+    let glyph = Signal::derive(move || if is_asking.get() { icons::X } else { icons::TRASH });
+    let label = Signal::derive(move || {
+        format!("{} {named}", if is_asking.get() { "Keep" } else { "Delete" })
+    });
     view! {
         <li class="row">
             <div class="grow">
                 <a class="truncate" href=url.get_untracked() target="_blank" rel="noopener">{title}</a>
                 <p class="hint" aria-live="polite">{move || failure.get().unwrap_or_else(|| details.clone())}</p>
             </div>
-            {actions}
+            {action}
+            <IconButton glyph label class="small" on_press=move || is_asking.update(|it| *it = !*it) />
         </li>
     }
     .into_any()

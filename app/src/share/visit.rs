@@ -148,7 +148,7 @@ pub fn SharedNotices() -> impl IntoView {
                     None if workspace.exercise.read().is_some() => {
                         ("A draft for an exercise.", "Your first edit makes it your own.")
                     }
-                    None => ("A shared draft.", "Fork it, or edit it, to have your own copy."),
+                    None => ("A shared draft.", "Your first edit makes it your own."),
                     Some(false) => ("A shared run.", "Its prompts and replies cannot be checked."),
                     Some(true) => (
                         "A shared run, checked again here.",
@@ -172,7 +172,7 @@ pub fn SharedNotices() -> impl IntoView {
         discrepancies(&run, close("Dismiss", dismiss.into())).filter(|_| !is_dismissed)
     };
     view! {
-        <section class="page-notices" aria-label="Shared with you">
+        <section class="page-notices shared" aria-label="Shared with you">
             {link}
             {differences}
             {move || visit.checker.progress(&*runner.run.get()?)}

@@ -53,20 +53,9 @@ impl Generation {
             }
             *told = MachineStep { notes: std::mem::take(&mut told.notes), ..found };
         }
-        let own = self.fsm().cloned().unwrap_or_default();
-        let contracts = self.steps.iter_mut().filter_map(|step| match step {
-            Step::Contract(contract) => Some(contract),
-            _ => None,
-        });
-        for (number, step) in (1..).zip(contracts) {
-            step.claimed = step.analysis.is_some() || step.verification.is_some();
-            // A printed source is verified against this copy, so it must be the run's machine.
-            if let Some(printing) = step.printing.as_mut().filter(|it| !moves_alike(&it.fsm, &own))
-            {
-                printing.fsm = own.clone();
-                self.discrepancies.push(format!(
-                    "Revision {number} was printed from another machine than the run's."
-                ));
+        for step in &mut self.steps {
+            if let Step::Contract(step) = step {
+                step.claimed = step.analysis.is_some() || step.verification.is_some();
             }
         }
     }
@@ -168,15 +157,4 @@ impl Generation {
 
 pub(super) fn has_moves(fsm: &Fsm) -> bool {
     !fsm.items.is_empty() || fsm.transitions().next().is_some()
-}
-
-/// No method changes these once the code is being written.
-fn moves_alike(one: &Fsm, other: &Fsm) -> bool {
-    fn moves(fsm: &Fsm) -> Vec<[&str; 3]> {
-        let starts = fsm.items.iter().map(|it| [&*it.name, &it.action, &it.initial_state]);
-        let lines = fsm.transitions();
-        let lines = lines.map(|(id, it)| [&*fsm.states[id.state].name, &it.action, &it.target]);
-        starts.chain(lines).collect()
-    }
-    one.initial_state == other.initial_state && moves(one) == moves(other)
 }

@@ -201,7 +201,17 @@ impl Generation {
             && self.fsm_of(revision.record).is_some_and(has_moves)
     }
 
-    /// The machine that a source is held to.
+    /// The machine that the source at `step` is held to.
+    pub fn fsm_at(&self, step: usize) -> Option<&Fsm> {
+        self.fsm_of(self.contract(step)?)
+    }
+
+    /// Whether the verdict on the source at `step` is about a machine with other moves than
+    /// `drawn`. A run that started over holds two designs, and a forged one any number.
+    pub fn has_other_moves(&self, step: usize, drawn: &Fsm) -> bool {
+        self.fsm_at(step).is_some_and(|own| moves(own) != moves(drawn))
+    }
+
     fn fsm_of<'a>(&'a self, step: &'a ContractStep) -> Option<&'a Fsm> {
         step.printing.as_ref().map(|printing| &printing.fsm).or_else(|| self.final_fsm())
     }
@@ -211,4 +221,11 @@ impl Generation {
         fsm.clear_drawing();
         Some(Inputs { fsm, source: step.source.clone(), ..Inputs::default() })
     }
+}
+
+fn moves(fsm: &Fsm) -> Vec<[&str; 3]> {
+    let starts = fsm.items.iter().map(|it| [&*it.name, &it.action, &it.initial_state]);
+    let lines = fsm.transitions();
+    let lines = lines.map(|(id, it)| [&*fsm.states[id.state].name, &it.action, &it.target]);
+    std::iter::once(["", "", &*fsm.initial_state]).chain(starts).chain(lines).collect()
 }

@@ -53,6 +53,7 @@ impl Verifier {
             let text = violation.message.replace('`', "");
             Some(CodeNote { at: violation.span?.start, tone: Tone::Danger, text })
         });
-        verdicts.chain(violations).collect()
+        // That recorded bytecode works says nothing for these lines.
+        verdicts.filter(|_| !verified.is_recorded).chain(violations).collect()
     }
 }

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use futures::future::{AbortHandle, Abortable};
-use leptos::{prelude::*, task::spawn_local};
+use leptos::prelude::*;
 use shared::generation::Generation;
 use shared::print::Hole;
 use shared::text::{LineIndex, Span, count_of};
@@ -15,6 +14,7 @@ use crate::api;
 use crate::generate::runner::TYPING_PAUSE;
 use crate::generate::verdict::Details;
 use crate::shell::Tab;
+use crate::task::{sleep, spawn_until_cleanup};
 use crate::ui::{
     Badge, Button, CodeEditor, CodeMark, Dialog, Language, Notice, Tone, download_text, prose,
 };
@@ -47,15 +47,11 @@ impl Checking {
             let request = AnalysisRequest { source: source.get(), ..AnalysisRequest::default() };
             answer.write().take_if(|(_, answer)| answer.is_err());
             let work = async move {
+                sleep(TYPING_PAUSE).await;
                 let analysis = api::analyze(&request).await;
                 answer.try_set(Some((request.source, analysis)));
             };
-            let (handle, registration) = AbortHandle::new_pair();
-            set_timeout(
-                move || spawn_local(async { _ = Abortable::new(work, registration).await }),
-                TYPING_PAUSE,
-            );
-            on_cleanup(move || handle.abort());
+            spawn_until_cleanup(Box::pin(work));
         });
         let current = move || answer.get().filter(|(asked, _)| *asked == *source.read());
         let judged = Memo::new(move |_| {

@@ -84,6 +84,12 @@ impl Runner {
             .collect()
     }
 
+    /// Whether the verdict on the source at `step` says nothing about the diagram.
+    pub fn is_stale_at(self, step: usize) -> bool {
+        let (run, drawn) = (self.run.get(), self.workspace.fsm.get());
+        self.stale.get() || run.is_some_and(|run| run.has_other_moves(step, &drawn))
+    }
+
     pub fn view_run(self, index: Option<usize>) {
         self.chosen_run.set(index);
         self.chosen_step.set(None);
@@ -216,7 +222,8 @@ impl Runner {
     }
 
     pub fn restore_machine(self) {
-        if let Some(fsm) = self.run.get_untracked().and_then(|run| run.final_fsm().cloned()) {
+        let shown = self.run.get_untracked().zip(self.shown_step.get_untracked());
+        if let Some(fsm) = shown.and_then(|(run, step)| run.fsm_at(step).cloned()) {
             self.put_in_draft(fsm, "Restore a run's machine");
             self.workspace.layout.show_pane(Pane::Diagram);
         }

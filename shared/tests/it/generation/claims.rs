@@ -113,18 +113,16 @@ fn a_source_cannot_be_verified_against_one_machine_and_shown_with_another() {
     let (run, _) = sent_with(clean(Some(OBEYS)), ISOLATED);
     assert!(run.discrepancies[0].contains("is not the one that its contract was written from"));
 
-    let with_printing = |change: fn(&mut fsm::Fsm)| {
-        let mut run = clean(Some(OBEYS));
-        let mut fsm = run.fsm().unwrap().clone();
-        change(&mut fsm);
-        last_contract(&mut run).printing = Some(Printing { fsm, ..Printing::default() });
-        let (run, text) = sent_with(run, ESCROW);
-        assert_eq!(run.next_claim().unwrap().search.map(|it| it.fsm), fsm::read(&text).fsm);
-        run.discrepancies
-    };
-    let moved = with_printing(|fsm| fsm.states[0].transitions[0].target = "Released".into());
-    assert_eq!(moved, ["Revision 1 was printed from another machine than the run's."]);
-    assert_eq!(with_printing(|fsm| fsm.states[0].transitions[0].guard = "true".into()), [""; 0]);
+    let mut run = clean(Some(OBEYS));
+    let first = run.fsm().unwrap().clone();
+    let mut fsm = first.clone();
+    fsm.states[0].transitions[0].target = "Released".into();
+    last_contract(&mut run).printing = Some(Printing { fsm, ..Printing::default() });
+    let (run, text) = sent_with(run, ESCROW);
+    let drawn = fsm::read(&text).fsm.unwrap();
+    assert_eq!(run.next_claim().unwrap().search.unwrap().fsm, drawn);
+    assert_eq!([&drawn, &first].map(|fsm| run.has_other_moves(1, fsm)), [false, true]);
+    assert_eq!(run.discrepancies, [""; 0], "a run that starts over has two designs");
 }
 
 #[test]
