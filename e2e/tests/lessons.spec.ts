@@ -1,9 +1,9 @@
 // The lessons and the presenter.
 import { Classroom, MARKUP } from "../support/classroom.ts";
-import { expect, test } from "../support/fixtures.ts";
 import { escrow, fenced, Generating } from "../support/generation.ts";
 import { onLan, staticHost } from "../support/hosts.ts";
 import { PHONE, readCase } from "../support/page.ts";
+import { expect, test } from "../support/sharing.ts";
 
 test.use({ launchOptions: onLan });
 
@@ -83,6 +83,9 @@ test.describe("on a static host", () => {
     await room.take("open");
     await room.take("close");
     await expect(room.state).toHaveText("Closed");
+    await room.field("Function").selectOption({ label: "vote(inFavour)" });
+    await room.button("Call").click();
+    await expect(room.history).toContainText("vote succeeds in Closed");
     await page.reload();
     const { timeline } = new Generating(page);
     await expect(timeline).toContainText("No model ran.");
@@ -125,4 +128,19 @@ test("one's own run is presented with its model and its failure, and markup stay
   }
   await expect(room.button("Next")).toBeDisabled();
   await expect(room.button("Try it")).toHaveCount(0);
+});
+
+test("a lesson that is shared on is presented from its link, and still as a script", async ({ page, freshBrowser }) => {
+  const teacher = await Classroom.visit(page, "./#lesson=reentrancy&step=4");
+  await teacher.button("Try it").click();
+  await teacher.openShare();
+  const reader = await Classroom.visit((await freshBrowser()).page, await teacher.shortLink());
+  await expect(reader.notices).toContainText("checked again here");
+  await reader.choose("Present this run");
+  await expect(reader.dialog).toContainText("No model ran.");
+  await reader.replayAt("No");
+  await reader.page.keyboard.press("End");
+  await reader.button("Back").click();
+  await expect(reader.words).toContainText("Security repairScripted reply; no model ran");
+  await expect(reader.words).toContainText("Obeys the machine");
 });
