@@ -39,16 +39,15 @@ pub async fn run(Arguments { options, json }: Arguments) -> anyhow::Result<Outco
         return Ok(if summary.groups > 0 { Outcome::Fine } else { Outcome::Faults });
     }
     let out = options.out.display();
-    eprintln!("The dataset is in {out}, with its card in README.md");
+    match summary.is_empty() {
+        true => eprintln!("error: nothing was kept; {out}/dropped-dry-run.jsonl says why"),
+        false => eprintln!("The dataset is in {out}, with its card in README.md"),
+    }
     let failed = summary.failed();
     ensure!(
         failed == 0,
         "it lacks {} that failed; the same command tries again",
         count_of(failed, "item")
     );
-    if summary.sets.iter().all(|size| size.train + size.test == 0) {
-        eprintln!("error: nothing was kept; {out}/dropped.jsonl says why");
-        return Ok(Outcome::Faults);
-    }
-    Ok(Outcome::Fine)
+    Ok(if summary.is_empty() { Outcome::Faults } else { Outcome::Fine })
 }

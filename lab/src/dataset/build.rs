@@ -1,6 +1,6 @@
 //! One run, step by step.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::fs;
 
 use anyhow::Context;
@@ -16,6 +16,7 @@ use super::folder::{CARD, DROPPED, DROPPED_IN_A_DRY_RUN, Folder};
 use super::label::{self, Results, Triple, Workshop};
 use super::lines::cannot_write;
 use super::review::Review;
+use super::similar::{Code, Signature};
 use super::write::{Contracts, Rows, write_annotations, write_steps};
 use super::{Options, Set, Summary, split};
 
@@ -34,17 +35,12 @@ impl<'a> Build<'a> {
         let exclusions = Exclusions::load(&options.exclude)?;
         let folder = Folder::open(&options.out, options.sources.iter().chain(&options.exclude))?;
         let review = Review::load(folder.review())?;
-        let name = if options.dry_run { DROPPED_IN_A_DRY_RUN } else { DROPPED };
-        let mut dropped = Dropped::new(folder.lines(name)?, &options.sets);
+        let mut dropped = Dropped::new(folder.lines(DROPPED)?, &options.sets);
         let corpus = Corpus::read(options, &folder, &exclusions, &mut dropped)?;
-        let mut unknown: HashSet<_> = review.ids().collect();
-        corpus.entries.iter().for_each(|entry| _ = unknown.remove(entry.id.as_str()));
+        let unknown = review.strays(&corpus.entries);
         if let Some(id) = unknown.iter().min() {
             let count = count_of(unknown.len(), "decision");
-            eprintln!(
-                "warning: no item has the id of {count} in review.jsonl, such as {}",
-                inert(id)
-            );
+            eprintln!("warning: no item is that of {count} in review.jsonl, such as {}", inert(id));
         }
         Ok(Self { options, folder, exclusions, review, corpus, dropped })
     }
@@ -61,7 +57,7 @@ impl<'a> Build<'a> {
 
     pub fn dry_run(self) -> anyhow::Result<Summary> {
         let (summary, folder) = self.summary()?;
-        folder.publish(DROPPED_IN_A_DRY_RUN)?;
+        folder.publish_as(DROPPED, DROPPED_IN_A_DRY_RUN)?;
         Ok(summary)
     }
 
@@ -83,11 +79,11 @@ impl<'a> Build<'a> {
 
         let mut rows = Rows::create(folder, &options.sets, corpus, &test)?;
         let mut contracts = Contracts::create(folder, options.keep_old_solidity)?;
-        let mut withheld: Vec<_> = EXAMPLES.iter().map(|example| example.id.to_owned()).collect();
-        withheld.retain(|_| options.examples);
+        let doubted = EXAMPLES.iter().filter(|it| options.examples || exclusions.is_close_to(it));
+        let mut withheld: Vec<_> = doubted.map(|example| example.id.to_owned()).collect();
         for &(entry, at) in &triples.places {
             let triple = triples.spool.get(at)?;
-            let is_accepted = review.accepts(&corpus.entries[entry].id, &triple);
+            let is_accepted = review.accepts(&corpus.entries[entry], &triple);
             contracts.add(entry, &triple, is_accepted, &mut rows, dropped)?;
             // A prompt may show only an example that is itself trained on.
             withheld.retain(|id| triple.example.as_ref() != Some(id) || test.contains(&entry));
@@ -110,6 +106,11 @@ impl<'a> Build<'a> {
         }
         let (summary, folder) = self.summary()?;
         let summary = Summary { sets, labels, licences, ..summary };
+        if summary.is_empty() {
+            // A wrong source must not cost the last dataset.
+            folder.publish_as(DROPPED, DROPPED_IN_A_DRY_RUN)?;
+            return Ok(summary);
+        }
         let card = folder.staged(CARD);
         fs::write(&card, summary.card()?).with_context(|| cannot_write(&card))?;
         folder.publish_all()?;
@@ -136,7 +137,10 @@ impl<'a> Build<'a> {
 
     fn drop_rejected(&mut self) -> anyhow::Result<()> {
         let Corpus { kept, entries, .. } = &mut self.corpus;
-        let mut rejected = kept.extract_if(.., |entry| self.review.rejects(&entries[*entry].id));
+        // The whole group, or a near-duplicate would bring the code back.
+        let groups: HashSet<_> =
+            entries.iter().filter(|it| self.review.rejects(it)).map(|it| it.kept).collect();
+        let mut rejected = kept.extract_if(.., |entry| groups.contains(entry));
         rejected.try_for_each(|entry| self.dropped.add(&entries[entry].id, Reason::REJECTED, ""))
     }
 
@@ -161,9 +165,11 @@ impl<'a> Build<'a> {
 
     async fn hold_review(&mut self, triples: &Results<Triple>) -> anyhow::Result<()> {
         for (&(entry, at), number) in triples.places.iter().zip(1..) {
-            let (id, triple) = (&self.corpus.entries[entry].id, triples.spool.get(at)?);
+            let (entry, triple) = (&self.corpus.entries[entry], triples.spool.get(at)?);
             let place = format!("Item {number} of {}", triples.places.len());
-            if !self.review.accepts(id, &triple) && !self.review.ask(id, &triple, &place).await? {
+            if !self.review.accepts(entry, &triple)
+                && !self.review.ask(entry, &triple, &place).await?
+            {
                 break;
             }
         }
@@ -174,16 +180,16 @@ impl<'a> Build<'a> {
     fn select(
         &mut self,
         triples: &mut Results<Triple>,
-    ) -> anyhow::Result<HashMap<usize, Vec<u64>>> {
+    ) -> anyhow::Result<BTreeMap<usize, split::Contract>> {
         let Options { min_score, only_accepted, .. } = *self.options;
-        let mut parts = HashMap::new();
+        let mut parts = BTreeMap::new();
         for &(entry, at) in &triples.places {
             let (id, triple) = (&self.corpus.entries[entry].id, triples.spool.get(at)?);
             let is_low = triple.labeller.is_some()
                 && min_score > 0
                 && !triple.scores.is_some_and(|scores| scores.reach(min_score));
-            let is_open = !self.review.accepts(id, &triple);
-            if self.review.rejects(id) {
+            let is_open = !self.review.accepts(&self.corpus.entries[entry], &triple);
+            if self.review.rejects(&self.corpus.entries[entry]) {
                 continue;
             } else if is_open && is_low {
                 let scores =
@@ -192,7 +198,8 @@ impl<'a> Build<'a> {
             } else if is_open && only_accepted {
                 self.dropped.add(id, Reason::NOT_ACCEPTED, "")?;
             } else {
-                parts.insert(entry, triple.parts);
+                let signature = Signature::of_code(&Code::of(&triple.code).hashes());
+                parts.insert(entry, split::Contract { parts: triple.parts, signature });
             }
         }
         triples.places.retain(|(entry, _)| parts.contains_key(entry));

@@ -67,6 +67,12 @@ struct Reading<'a> {
     tally: Tally,
 }
 
+impl Entry {
+    pub fn code_name(&self) -> String {
+        format!("{:016x}", self.fingerprint)
+    }
+}
+
 impl Corpus {
     pub fn read(
         options: &Options,
@@ -94,7 +100,7 @@ impl Corpus {
 
     /// The name of an entry's group.
     pub fn group(&self, entry: usize) -> String {
-        format!("{:016x}", self.entries[self.entries[entry].kept].fingerprint)
+        self.entries[self.entries[entry].kept].code_name()
     }
 }
 

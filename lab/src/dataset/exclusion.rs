@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use serde::Serialize;
+use shared::examples::Example;
 
 use super::functions::functions;
 use super::similar::{Code, Index, Signature, hash, tokens};
@@ -69,6 +70,13 @@ impl Exclusions {
         Some(format!("Its requirement is close to that of {}", task.name))
     }
 
+    pub fn is_close_to(&self, example: &Example) -> bool {
+        let source = printed(example.machine).unwrap_or_default();
+        let code = Code::of(&source);
+        let by_code = || self.close_to_code(&code, &Signature::of_code(&code.hashes()));
+        self.close_to_requirement(example.requirement).or_else(by_code).is_some()
+    }
+
     /// Those of all the references.
     pub fn functions(&self) -> Index {
         let references = self.tasks.iter().filter_map(|task| task.reference.as_ref());
@@ -79,9 +87,7 @@ impl Exclusions {
 
 impl Guarded {
     fn of(task: Task, set: &str) -> Self {
-        let printed =
-            || Some(shared::print::print(&shared::fsm::read(task.machine.as_ref()?).fsm?).source);
-        let reference = task.reference.clone().or_else(printed);
+        let reference = task.reference.clone().or_else(|| printed(task.machine.as_ref()?));
         let code = Code::of(reference.as_deref().unwrap_or_default());
         let texts = task.groups.iter().map(|group| &group.code).chain([&task.requirement]);
         Self {
@@ -92,6 +98,10 @@ impl Guarded {
             words: texts.flat_map(|text| tokens(text)).chain(code.tokens()).map(hash).collect(),
         }
     }
+}
+
+fn printed(machine: &str) -> Option<String> {
+    Some(shared::print::print(&shared::fsm::read(machine).fsm?).source)
 }
 
 /// By custom, a name that starts with an underscore is no part of the interface.

@@ -92,11 +92,11 @@ impl Folder {
         Lines::create(self.staged(name))
     }
 
-    pub fn publish(&self, name: &str) -> anyhow::Result<()> {
+    pub fn publish_as(&self, staged: &str, name: &str) -> anyhow::Result<()> {
         let target = self.path.join(name);
         let folder = target.parent().map_or(Ok(()), fs::create_dir_all);
         folder
-            .and_then(|()| fs::rename(self.staged(name), &target))
+            .and_then(|()| fs::rename(self.staged(staged), &target))
             .with_context(|| cannot_write(&target))
     }
 
@@ -111,7 +111,7 @@ impl Folder {
         }
         all_files()
             .filter(|name| self.staged(name).exists())
-            .try_for_each(|it| self.publish(&it))?;
+            .try_for_each(|it| self.publish_as(&it, &it))?;
         self.clear_staged()
     }
 }

@@ -46,8 +46,9 @@ pub struct Options {
     #[arg(long, value_name = "N", value_parser = from_one_to(u32::MAX.into()))]
     pub limit: Option<usize>,
 
-    /// The longest contract, with its imports, that gets into a set other than A2C
-    #[arg(long, value_name = "N", default_value_t = 24_000)]
+    /// The longest contract, with its imports, that gets into a set other than A2C.
+    /// The default is about what `train` takes by default
+    #[arg(long, value_name = "N", default_value_t = 7000)]
     #[arg(value_parser = from_one_to(MAX_SOURCE_BYTES as u64))]
     pub max_bytes: usize,
 

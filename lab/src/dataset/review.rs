@@ -12,6 +12,7 @@ use server::cli::snippet::inert;
 use shared::generation::Verification;
 use tokio::sync::oneshot;
 
+use super::corpus::Entry;
 use super::label::Triple;
 use super::lines::cannot_write;
 use crate::cache::digest;
@@ -28,13 +29,17 @@ pub enum Decision {
 struct Row {
     id: String,
     decision: Decision,
+    /// The name of its code. With one, a decision follows the code wherever it moves.
+    group: Option<String>,
     /// A hash of what the person saw.
     seen: Option<String>,
 }
 
 pub struct Review {
     path: PathBuf,
-    rows: HashMap<String, Row>,
+    /// By group, or else by id, each after its place in the file.
+    rows: HashMap<String, (usize, Row)>,
+    count: usize,
 }
 
 fn seen(triple: &Triple) -> String {
@@ -47,27 +52,49 @@ impl Review {
         let is_empty = fs::read(&path).map_or(!path.exists(), |it| it.trim_ascii().is_empty());
         let rows = if is_empty { Ok(Vec::new()) } else { rows::read::<Row>(&path) };
         let rows = rows.with_context(|| format!("cannot use {}", path.display()))?;
-        let rows = rows.into_iter().map(|row| (row.fields.id.clone(), row.fields)).collect();
-        Ok(Self { path, rows })
+        let mut review = Self { path, rows: HashMap::new(), count: 0 };
+        rows.into_iter().for_each(|row| review.add(row.fields));
+        Ok(review)
     }
 
-    pub fn ids(&self) -> impl Iterator<Item = &str> {
-        self.rows.keys().map(String::as_str)
+    fn add(&mut self, row: Row) {
+        self.count += 1;
+        self.rows.insert(row.group.clone().unwrap_or(row.id.clone()), (self.count, row));
     }
 
-    pub fn rejects(&self, id: &str) -> bool {
-        self.rows.get(id).is_some_and(|row| row.decision == Decision::Reject)
+    /// The ids of the decisions that are about none of these.
+    pub fn strays(&self, entries: &[Entry]) -> Vec<&str> {
+        let mut rows: HashMap<_, _> = self.rows.iter().collect();
+        for entry in entries {
+            rows.remove(&entry.id);
+            rows.remove(&entry.code_name());
+        }
+        rows.into_values().map(|(_, row)| row.id.as_str()).collect()
+    }
+
+    fn about(&self, entry: &Entry) -> Option<&Row> {
+        let rows = [self.rows.get(&entry.id), self.rows.get(&entry.code_name())];
+        rows.into_iter().flatten().max_by_key(|(place, _)| *place).map(|(_, row)| row)
+    }
+
+    pub fn rejects(&self, entry: &Entry) -> bool {
+        self.about(entry).is_some_and(|row| row.decision == Decision::Reject)
     }
 
     /// An acceptance lapses when the labels or the code change.
-    pub fn accepts(&self, id: &str, triple: &Triple) -> bool {
-        let row = self.rows.get(id).filter(|row| row.decision == Decision::Accept);
+    pub fn accepts(&self, entry: &Entry, triple: &Triple) -> bool {
+        let row = self.about(entry).filter(|row| row.decision == Decision::Accept);
         row.is_some_and(|row| row.seen.as_ref().is_none_or(|it| *it == seen(triple)))
     }
 
     /// Shows an item and saves the answer at once. False when the person has had enough.
-    pub async fn ask(&mut self, id: &str, triple: &Triple, place: &str) -> anyhow::Result<bool> {
-        eprintln!("{}", inert(&page(id, triple, place)));
+    pub async fn ask(
+        &mut self,
+        entry: &Entry,
+        triple: &Triple,
+        place: &str,
+    ) -> anyhow::Result<bool> {
+        eprintln!("{}", inert(&page(&entry.id, triple, place)));
         let decision = loop {
             eprint!("[a]ccept, [r]eject, [s]kip, [q]uit reviewing? ");
             match read_line().await?.unwrap_or("q".into()).trim().to_lowercase().as_str() {
@@ -78,12 +105,17 @@ impl Review {
                 _ => {}
             }
         };
-        let row = Row { id: id.into(), decision, seen: Some(seen(triple)) };
+        let row = Row {
+            id: entry.id.clone(),
+            group: Some(entry.code_name()),
+            decision,
+            seen: Some(seen(triple)),
+        };
         let file = OpenOptions::new().create(true).append(true).open(&self.path);
         let saved =
             file.and_then(|mut file| file.write_all(format!("{}\n", json!(row)).as_bytes()));
         saved.with_context(|| cannot_write(&self.path))?;
-        self.rows.insert(id.into(), row);
+        self.add(row);
         Ok(true)
     }
 }

@@ -1,28 +1,40 @@
 //! Chooses the groups of the test split.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::corpus::Corpus;
-use super::similar::{fingerprint, hash};
+use super::similar::{Index, Signature, fingerprint, hash};
 
-/// The kept entries of the test split. `contracts` are the entries that have labels, each with the
-/// fingerprints of the files that it is made of.
+/// A contract as its rows hold it: in one file with its imports.
+pub struct Contract {
+    /// The fingerprints of the files that it is made of.
+    pub parts: Vec<u64>,
+    pub signature: Signature,
+}
+
+/// The kept entries of the test split. `contracts` are the entries that have labels.
 ///
 /// Contracts get their share apart from the other files, which may far outnumber them.
 pub fn test_entries(
     corpus: &Corpus,
-    contracts: &HashMap<usize, Vec<u64>>,
+    contracts: &BTreeMap<usize, Contract>,
     share: f64,
     seed: u32,
 ) -> HashSet<usize> {
     let kept: HashMap<_, _> = corpus.entries.iter().map(|it| (it.fingerprint, it.kept)).collect();
     // One contract's code within another's would be on both sides, so both stay in training.
     let mut tied = HashSet::new();
-    for (&entry, parts) in contracts {
+    for (&entry, Contract { parts, .. }) in contracts {
         let groups = parts.iter().filter_map(|part| kept.get(part));
         for &other in groups.filter(|it| **it != entry && contracts.contains_key(it)) {
             tied.extend([entry, other]);
         }
+    }
+    // Files that differ may be near-duplicates once their imports are in them.
+    let entries: Vec<_> = contracts.keys().copied().collect();
+    let groups = Index::new(contracts.values().map(|it| it.signature.clone()).collect()).groups();
+    for (at, first) in groups.into_iter().enumerate().filter(|(at, first)| at != first) {
+        tied.extend([entries[at], entries[first]]);
     }
     let salt = hash(&seed.to_string());
     let (labelled, rest) = corpus.kept.iter().partition(|entry| contracts.contains_key(entry));

@@ -44,6 +44,10 @@ impl Summary {
         Ok(templates.render_str(include_str!("../../../templates/dataset-card.md"), self)?)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.sets.iter().all(|size| size.train + size.test == 0)
+    }
+
     /// The items that a server or a tool left unfinished.
     pub fn failed(&self) -> usize {
         self.dropped.iter().filter(|it| it.reason == Reason::FAILED).map(|it| it.count).sum()

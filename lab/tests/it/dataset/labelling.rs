@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde_json::{Value, json};
+use shared::examples::EXAMPLES;
 
 use super::{prompt, reply, text};
 use crate::model::{Answer, Model, mentions};
@@ -202,7 +203,7 @@ async fn a_server_that_keeps_failing_ends_the_run_and_leaves_the_last_dataset() 
     let (folder, model) = (Folder::new(), Model::start(|_| Answer::Refuses(400, "Down.")).await);
     let rows = (0..6).map(|number| json!({ "code": format!("contract A{number} {{}}") }));
     folder.write_rows("in/rows.jsonl", rows);
-    folder.run("dataset in --out out --no-model").await.with_status(1);
+    folder.run("dataset --examples --sets a2c --out out").await.with_status(0);
     let before = folder.read("out/dropped.jsonl");
     let run = folder.run(&command(&model, "--jobs 1")).await.with_status(2);
     assert!(run.stderr.contains("5 items in a row failed"), "{}", run.stderr);
@@ -230,17 +231,36 @@ async fn guided_learns_from_a_run_of_the_model_and_a_contract_within_another_is_
     folder.write("in/Base.sol", &latch("Base"));
     folder.write("in/Heir.sol", "import './Base.sol';\ncontract Heir is Base {}");
     folder.write("in/Late.sol", &latch("Late"));
+    let others = EXAMPLES.iter().filter(|example| example.id != "bets");
     folder
-        .run(&command(&model, "--sets guided --limit 2 --min-score 0 --test-share 0.5"))
+        .write_rows("others.jsonl", others.map(|it| json!({ "user_requirement": it.requirement })));
+    folder
+        .run(&command(
+            &model,
+            "--sets guided --exclude others.jsonl --limit 2 --min-score 0 --test-share 0.5",
+        ))
         .await
         .with_status(0);
     folder.assert_reasons(&[("in/Late.sol", "unlabelled")]);
     assert_eq!((folder.rows("tasks").len(), folder.rows("r2c/train").len()), (0, 2));
     let rows = folder.rows("guided/train");
+    let bets = EXAMPLES.iter().find(|example| example.id == "bets").unwrap();
+    assert_eq!(rows[0]["messages"][1]["content"], bets.requirement);
     assert!(reply(&rows[0]).starts_with("{\"contractName\": \"Latch\", \"inherits\": []"));
     assert_eq!(
         reply(&rows[1]),
         "```solidity\nfunction open() public {\n    emit Opened();\n}\n```"
     );
     assert!(!model.requests().iter().any(|request| mentions(request, "effectiveness")));
+}
+
+#[tokio::test]
+async fn a_contract_with_its_import_and_the_same_in_one_file_are_not_split() {
+    let (folder, model) = (Folder::new(), Model::start(labeller).await);
+    let base = latch("Base").replace("contract", "abstract contract");
+    folder.write("in/Base.sol", &base);
+    folder.write("in/Thin.sol", "import './Base.sol';\ncontract Thin is Base {}");
+    folder.write("in/Whole.sol", &format!("{base}contract Thin is Base {{}}"));
+    folder.run(&command(&model, "--min-score 0 --test-share 0.5")).await.with_status(0);
+    assert_eq!(folder.ids("r2c/train"), ["in/Thin.sol", "in/Whole.sol"]);
 }

@@ -202,6 +202,24 @@ async fn nothing_but_an_earlier_dataset_is_replaced() {
     lock.unlock().unwrap();
 
     let run = folder.run("dataset A.sol --out out --sets r2c --no-model").await.with_status(1);
-    assert!(run.stderr.contains("nothing was kept") && !folder.path("out/a2c").exists());
-    folder.assert_reasons(&[("A.sol", "unlabelled")]);
+    assert!(run.stderr.contains("nothing was kept") && folder.rows("a2c/train").len() == 1);
+    assert_eq!(folder.rows("dropped-dry-run")[0]["reason"], "unlabelled");
+}
+
+#[tokio::test]
+async fn a_rejection_follows_its_code_and_takes_its_group() {
+    let folder = Folder::new();
+    let names: Vec<_> = (0..20).map(|number| format!("f{number}")).collect();
+    let names: Vec<_> = names.iter().map(String::as_str).collect();
+    let row = |functions: &[&str]| json!({ "code": contract("A", functions) });
+    folder.write_rows("in.jsonl", [row(&names[..19])]);
+    folder.run(&format!("{A2C} in.jsonl")).await.with_status(0);
+    let group = &folder.rows("a2c/train")[0]["group"];
+    folder.write_rows(
+        "out/review.jsonl",
+        [json!({ "id": "in.jsonl:1", "group": group, "decision": "reject" })],
+    );
+    folder.write_rows("in.jsonl", [row(&["other"]), row(&names[..19]), row(&names)]);
+    folder.run(&format!("{A2C} in.jsonl")).await.with_status(0);
+    folder.assert_reasons(&[("in.jsonl:2", "duplicate"), ("in.jsonl:3", "rejected")]);
 }
