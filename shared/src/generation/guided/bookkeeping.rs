@@ -3,10 +3,12 @@
 use super::events::{statements, with_statement};
 use super::spelling::is_alike;
 use crate::examples::words;
-use crate::fsm::code::references;
 use crate::fsm::{Fsm, Function, Item};
 use crate::mend::code::{Code, Tokens, among};
 use crate::print::{ItemNames, print};
+
+/// The last words of names that stand for a time or an amount.
+const MEASURES: &str = "block timestamp time deadline duration amount price";
 
 /// For a body that the model has just written. A sentence for each change.
 pub fn put_right(fsm: &mut Fsm, index: usize) -> Vec<String> {
@@ -58,11 +60,23 @@ fn drop_repeated_checks(body: &mut String) -> Option<String> {
 fn leave_counter_alone(body: &mut String, names: &ItemNames) -> Option<String> {
     let counter = names.counter.as_deref()?;
     let forms = [format!("{counter} ++ ;"), format!("++ {counter} ;"), format!("{counter} += 1 ;")];
-    replace(body, |code, it| forms.iter().any(|form| code.reads(it.start, form)), "")?;
-    // What the body meant by the counter, before or after its own step, was the new item's number.
-    for place in references(body, counter).into_iter().rev() {
+    let is_step = |code: &Code, it: &Tokens| forms.iter().any(|form| code.reads(it.start, form));
+    let code = Code::new(body);
+    let step = statements(&code).into_iter().find(|it| is_step(&code, it))?;
+    // Before its step the counter is the new key. After it, it is the count, unless it names the item.
+    let is_key = |at: &usize| {
+        let names_item = among("emit return", code.at(code.statement_around(*at).start))
+            && among("( , return", code.before(*at))
+            && among(") , ;", code.at(at + 1));
+        let is_index = code.before(*at) == "[" && code.at(at + 1) == "]";
+        *at < step.start || (*at >= step.end && (names_item || is_index))
+    };
+    let uses = code.all().filter(|at| code.is_reference(*at) && code.at(*at) == counter);
+    let keys: Vec<_> = uses.filter(is_key).map(|at| code.bytes(at..at + 1)).collect();
+    for place in keys.into_iter().rev() {
         body.replace_range(place, &names.key);
     }
+    replace(body, is_step, "");
     Some(format!("left `{counter}` to the printer, which numbers each new {}", names.struct_name))
 }
 
@@ -95,11 +109,7 @@ fn store_parameters(
 fn count_up(body: &mut String, function: &Function, id: &str) -> Option<String> {
     let is_made_up = |code: &Code, it: &Tokens| {
         let value = || (it.start + 2..it.end).filter(|at| code.is_name(*at)).map(|at| code.at(at));
-        let is_unrelated = |name: &str| {
-            let is_given = function.parameters.iter().any(|it| it.name == name);
-            let says_so = words(name).iter().any(|it| among("id index number", it));
-            among("block timestamp", name) || (is_given && !says_so)
-        };
+        let is_unrelated = |name: &str| words(name).last().is_some_and(|it| among(MEASURES, it));
         code.reads(it.start, &format!("{id} =")) && value().count() > 0 && value().all(is_unrelated)
     };
     // A setter of the id means what it says.

@@ -100,7 +100,10 @@ fn a_bodys_bookkeeping_is_put_right() {
     for (statements, expected) in [
         ("hanging++;", "hanging++;\ncoat.label = label;"),
         ("coat.label = \"mine\"; require(bytes(label).length > 0);", "coat.label = \"mine\";"),
-        ("coatCount++; hanging = coatCount;", "hanging = id;"),
+        ("hanging = coatCount; coatCount++;", "hanging = id;"),
+        ("coatCount++; require(coatCount <= 9);", "require(coatCount <= 9);"),
+        ("coatCount++; coats[coatCount].owner = msg.sender;", "coats[id].owner = msg.sender;"),
+        ("uint256 won = 3; ticketId = won;", "uint256 won = 3; ticketId = won;"),
         (
             "require(hanging < 9); require(hanging < 9); hanging++;",
             "require(hanging < 9); hanging++;",
