@@ -1,12 +1,13 @@
 //! Remembers analyses as the JSON that was sent, so that a class with one source has it run once.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use axum::body::Bytes;
 use hashlink::LruCache;
 use sha2::{Digest, Sha256};
 use shared::wire::{Analysis, Failure, Security};
+use tokio::sync::watch;
 
 use super::{Project, Work, tool_failure};
 
@@ -14,7 +15,23 @@ use super::{Project, Work, tool_failure};
 pub const MAX_CACHE_BYTES: usize = 64 << 20;
 
 type Key = (Work, [u8; 32]);
-type Turn = tokio::sync::Mutex<()>;
+type Outcome = Result<Bytes, Failure>;
+
+pub enum Run {
+    Done(Bytes),
+    UnderWay(Twin),
+}
+
+/// Another request's run of the same analysis.
+pub struct Twin(watch::Receiver<Option<Outcome>>);
+
+impl Twin {
+    /// A time-out is shared too, or each who waited would spend that time again. `None` if the
+    /// other request left first.
+    pub async fn outcome(mut self) -> Option<Outcome> {
+        self.0.wait_for(Option::is_some).await.ok()?.clone()
+    }
+}
 
 /// It is for lone sources: of a project, it sees only the first file.
 pub struct Cache {
@@ -25,7 +42,7 @@ pub struct Cache {
 struct State {
     results: LruCache<Key, Bytes>,
     bytes: usize,
-    under_way: HashMap<Key, Weak<Turn>>,
+    under_way: HashMap<Key, watch::Receiver<Option<Outcome>>>,
 }
 
 impl Cache {
@@ -40,25 +57,36 @@ impl Cache {
         self.state().results.get(&key).cloned()
     }
 
-    /// Waits for the same analysis if it is under way, and awaits `run` only if that left no result.
-    pub async fn get_or_run(
+    /// Awaits `run` only if the same analysis is neither kept nor under way.
+    pub async fn run_once(
         &self,
         project: &Project,
         work: Work,
         run: impl Future<Output = Result<Analysis, Failure>>,
-    ) -> Result<Bytes, Failure> {
+    ) -> Result<Run, Failure> {
         let key = key(project, work);
-        let turn = self.state().turn(key);
-        let _turn = turn.lock().await;
-        if let Some(json) = self.state().results.get(&key) {
-            return Ok(json.clone());
+        let (teller, listener) = watch::channel(None);
+        {
+            let mut state = self.state();
+            if let Some(json) = state.results.get(&key) {
+                return Ok(Run::Done(json.clone()));
+            }
+            state.under_way.retain(|_, it| it.has_changed().is_ok());
+            if let Some(twin) = state.under_way.get(&key) {
+                return Ok(Run::UnderWay(Twin(twin.clone())));
+            }
+            state.under_way.insert(key, listener);
         }
-        let analysis = run.await?;
-        let json =
-            serde_json::to_vec(&analysis).map_err(|error| tool_failure(error.to_string()))?;
+        let outcome = run.await.and_then(|analysis| self.finish(key, &analysis));
+        teller.send_replace(Some(outcome.clone()));
+        outcome.map(Run::Done)
+    }
+
+    fn finish(&self, key: Key, analysis: &Analysis) -> Outcome {
+        let json = serde_json::to_vec(analysis).map_err(|error| tool_failure(error.to_string()))?;
         // Without the spare capacity, which would not be counted.
         let json = Bytes::from(json.into_boxed_slice());
-        if is_conclusive(&analysis, work) {
+        if is_conclusive(analysis, key.0) {
             self.state().keep(key, json.clone(), self.max_bytes);
         }
         Ok(json)
@@ -70,13 +98,6 @@ impl Cache {
 }
 
 impl State {
-    fn turn(&mut self, key: Key) -> Arc<Turn> {
-        self.under_way.retain(|_, turn| turn.strong_count() > 0);
-        let turn = self.under_way.get(&key).and_then(Weak::upgrade).unwrap_or_default();
-        self.under_way.insert(key, Arc::downgrade(&turn));
-        turn
-    }
-
     fn keep(&mut self, key: Key, json: Bytes, max_bytes: usize) {
         self.bytes += json.len();
         self.results.insert(key, json);

@@ -23,7 +23,7 @@ use shared::wire::{
 };
 use tokio::sync::{OnceCell, Semaphore};
 
-pub use self::cache::{Cache, MAX_CACHE_BYTES};
+pub use self::cache::{Cache, MAX_CACHE_BYTES, Run};
 use self::compile::{Built, Checked, check};
 pub use self::limits::*;
 pub use self::pragma::COMPILERS;

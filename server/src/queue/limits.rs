@@ -15,6 +15,8 @@ pub const DEFAULT_PARALLEL_CHATS: NonZero<u16> = NonZero::new(16).unwrap();
 /// With fewer, one job that runs until its time is up would stall all the others.
 pub const MIN_PARALLEL_ANALYSES: usize = 2;
 pub const PARALLEL_PROOFS: usize = 2;
+/// Anyone may read a link, and a slow reader keeps it in memory.
+pub const MAX_DOWNLOAD_MIB: usize = 128;
 
 /// Chats, analyses, proofs and new links of one student.
 pub const REQUEST_RATE: Rate = Rate { burst: 300, every: Duration::from_millis(100) };

@@ -3,6 +3,7 @@
 mod limits;
 mod order;
 mod rate;
+mod room;
 mod student;
 
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -15,6 +16,7 @@ use tokio::sync::watch;
 pub use self::limits::*;
 use self::order::{Full, Order};
 pub use self::rate::{Limiter, Rate};
+pub use self::room::Room;
 pub use self::student::{Client, Student};
 
 /// Those turned away come back after this many jobs, and not all for the first free place.
@@ -35,6 +37,10 @@ pub struct Queues {
     pub remote_models: Queue,
     pub tools: Queue,
     pub proofs: Queue,
+    /// Analyses that wait for an identical one.
+    pub twins: Room,
+    /// Whole MiB of links that are being sent. A smaller link fits the connection's own buffers.
+    pub downloads: Room,
 }
 
 impl Queues {
@@ -44,6 +50,8 @@ impl Queues {
             remote_models: Queue::new(Lane::Model, parallel_chats),
             tools: Queue::new(Lane::Tools, parallel_analyses),
             proofs: Queue::new(Lane::Proofs, PARALLEL_PROOFS),
+            twins: Room::new(MAX_WAITING, "Too many requests wait for the same analyses."),
+            downloads: Room::new(MAX_DOWNLOAD_MIB, "Too many large links are being read."),
         }
     }
 

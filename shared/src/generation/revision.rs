@@ -6,6 +6,10 @@ use super::{Acceptance, ContractStep, Generation, accepted_for, completeness};
 use crate::solidity::{missing_since_draft, regressions};
 use crate::wire::{Analysis, Contract, Finding, Level};
 
+/// A revision is compared with the first draft and the latest, so many in all. With every one, a long
+/// record from a link would take time by the square of its length.
+const MAX_DRAFTS: usize = 4;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Revision<'a> {
     pub step: usize,
@@ -45,6 +49,9 @@ impl Generation {
             let inherited = parent.and_then(|parent| parent.baseline);
             let mut drafts = parent.map(|parent| parent.drafts.clone()).unwrap_or_default();
             drafts.extend(parent.filter(|_| inherited.is_none()).map(|it| &*it.record.source));
+            if drafts.len() > MAX_DRAFTS {
+                drafts.remove(1);
+            }
             let mut doubts = doubts(&drafts, &record.source);
             // Once a revision has compiled, what later repairs remove is judged against that one.
             if let Some(parent) = parent.filter(|_| inherited.is_some()) {

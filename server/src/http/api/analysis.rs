@@ -7,7 +7,7 @@ use axum::{Extension, Json};
 use shared::wire::{AnalysisRequest, ProofRequest, ProofResult};
 
 use super::{JsonBody, Shared};
-use crate::analysis::{Project, Work};
+use crate::analysis::{Project, Run, Work};
 use crate::http::App;
 use crate::http::error::ApiError;
 use crate::queue::Student;
@@ -49,11 +49,19 @@ async fn answer(
     let project = Project::of_source(&source);
     drop(source);
     project.check_size()?;
-    let (json, cache) = match app.cache.get(&project, work) {
-        Some(json) => (json, "hit"),
-        None => {
-            let analysis = app.cache.get_or_run(&project, work, app.analyzer.run(&project, work));
-            (app.queues.tools.join(student)?.run(|_| {}, analysis).await?, "miss")
+    let (json, cache) = loop {
+        if let Some(json) = app.cache.get(&project, work) {
+            break (json, "hit");
+        }
+        let run = app.cache.run_once(&project, work, app.analyzer.run(&project, work));
+        let twin = match app.queues.tools.join(student)?.run(|_| {}, run).await? {
+            Run::Done(json) => break (json, "miss"),
+            Run::UnderWay(twin) => twin,
+        };
+        // It waits outside the queue, so that one slow source sent by a whole class takes one slot.
+        let _room = app.queues.twins.take(1)?;
+        if let Some(outcome) = twin.outcome().await {
+            break (outcome?, "hit");
         }
     };
     Ok(([(CONTENT_TYPE.as_str(), "application/json"), ("x-cache", cache)], json).into_response())

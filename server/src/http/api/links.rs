@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use axum::body::{HttpBody, to_bytes};
+use axum::body::{Bytes, HttpBody, to_bytes};
 use axum::extract::{Path, Request, State};
 use axum::http::header::CONTENT_TYPE;
 use axum::http::{HeaderMap, StatusCode};
@@ -10,6 +10,7 @@ use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
 use shared::link::{Bundle, MAX_BUNDLE_BYTES};
 use shared::wire::{CreatedLink, header};
+use tokio::sync::OwnedSemaphorePermit;
 
 use super::{Id, Shared};
 use crate::http::error::ApiError;
@@ -49,7 +50,21 @@ pub async fn create(
 pub async fn read(State(app): Shared, id: Id<String>) -> Result<Response, ApiError> {
     let Path(id) = id.map_err(|_| missing())?;
     let document = app.store.document(id).await?.ok_or_else(missing)?;
-    Ok(([(CONTENT_TYPE, "application/json")], document).into_response())
+    let _room = app.queues.downloads.take((document.len() >> 20) as u32)?;
+    let body = Bytes::from_owner(Download { document, _room });
+    Ok(([(CONTENT_TYPE, "application/json")], body).into_response())
+}
+
+/// It holds its room until the last byte has been sent.
+struct Download {
+    document: Vec<u8>,
+    _room: OwnedSemaphorePermit,
+}
+
+impl AsRef<[u8]> for Download {
+    fn as_ref(&self) -> &[u8] {
+        &self.document
+    }
 }
 
 /// It needs no access code: an author may take a link back after the class has ended.

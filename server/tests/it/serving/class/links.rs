@@ -47,6 +47,23 @@ async fn anyone_reads_a_link_and_only_its_author_or_the_teacher_deletes_it() {
 }
 
 #[tokio::test]
+async fn slow_readers_of_a_large_link_are_bounded_and_keep_no_small_one_from_opening() {
+    let server = class(&Mock::answering([]).await, &[]).await;
+    let small = file("Small", "");
+    let large = server.share(&(small.clone() + &" ".repeat(MAX_BUNDLE_BYTES - small.len()))).await;
+    let mut unread = Vec::new();
+    for _ in 0..2 * server::queue::MAX_DOWNLOAD_MIB / (MAX_BUNDLE_BYTES >> 20) {
+        unread.push(at(&server, Method::GET, &large).send().await.unwrap());
+    }
+    assert!(unread.iter().any(|it| it.status() == 429 && it.headers().contains_key("retry-after")));
+    assert_eq!(text_of(&server, &server.share(&small).await).await, small);
+    for response in unread {
+        response.bytes().await.unwrap();
+    }
+    assert_eq!(text_of(&server, &large).await.len(), MAX_BUNDLE_BYTES);
+}
+
+#[tokio::test]
 async fn every_acknowledged_link_survives_a_kill_in_the_middle_of_writing() {
     let model = Mock::answering([]).await;
     let mut server = class(&model, &[]).await;

@@ -29,11 +29,14 @@ async fn slow_sources_stall_nobody_and_a_killed_worker_fails_only_its_own_reques
     let model = Mock::answering([]).await;
     let flags = ["--llm-url", &model.url, "--access-code", CODE];
     let server = Running::start(&flags, &[("FSM_SCG_TEACHER_KEY", KEY)]).await;
-    let slow = [0, 1, 2].map(|number| {
-        let source = format!("{} // {number}", slow_source());
-        tokio::spawn(analyze(&server, "Slow", &source).send())
-    });
+    let send_slow = |name, number: u8| {
+        tokio::spawn(analyze(&server, name, &format!("{} // {number}", slow_source())).send())
+    };
+    let first = send_slow("Slow", 0);
     eventually("Slither began", || !slither_at_work(&server).is_empty()).await;
+    let slow = [first, send_slow("Slow", 1), send_slow("Slow", 2)];
+    // Classmates who open a link to the same source wait for that run, and take no slot.
+    let twins = ["Cy", "Di", "Eve"].map(|name| send_slow(name, 0));
 
     let source = case("silenced");
     for (name, source, cache) in
@@ -57,7 +60,7 @@ async fn slow_sources_stall_nobody_and_a_killed_worker_fails_only_its_own_reques
         tokio::time::sleep(Duration::from_millis(100)).await;
     }
     let mut cancelled = 0;
-    for request in slow {
+    for request in slow.into_iter().chain(twins) {
         let response = request.await.unwrap().unwrap();
         if response.status() == 503 {
             assert_says(response.text().await.unwrap(), "The teacher cancelled");
