@@ -74,6 +74,8 @@ fn an_exercise_of_format_1_opens_and_is_written_as_it_was() {
     let newer = FORMAT_1.replace("Exercise\": 1", "Exercise\": 2");
     assert_eq!(Exercise::read(&newer), Some(Err(ExerciseError::Newer)));
     assert!(matches!(Exercise::read(&FORMAT_1[..300]), Some(Err(ExerciseError::Damaged(_)))));
+    let misspelt = Exercise::read(&FORMAT_1.replace("\"traces\"", "\"trace\"")).unwrap();
+    assert!(misspelt.unwrap_err().to_string().contains("unknown field `trace`"));
 }
 
 #[test]

@@ -19,9 +19,10 @@ use crate::text::outer_braces;
 const FORMAT: u32 = 1;
 const FORMAT_KEY: &str = "\"fsmScgExercise\"";
 
-/// It holds nothing of the solution but the names in its properties and traces.
+/// It holds nothing of the solution but the names in its properties and traces. An unknown key is
+/// refused, since a misspelt one would silently take goals out of the marks.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(remote = "Self", default, rename_all = "camelCase")]
+#[serde(remote = "Self", default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct Exercise {
     pub title: String,
     pub requirement: String,
@@ -64,6 +65,8 @@ pub enum ExerciseError {
 struct Header {
     #[serde(rename = "fsmScgExercise")]
     format: u32,
+    #[serde(flatten)]
+    rest: serde_json::Value,
 }
 
 #[derive(Serialize)]
@@ -119,12 +122,11 @@ impl Exercise {
         let json = text.contains(FORMAT_KEY).then(|| outer_braces(text))?;
         let damaged = |error: serde_json::Error| ExerciseError::Damaged(error.to_string());
         let read = || {
-            if serde_json::from_str::<Header>(json).map_err(damaged)?.format > FORMAT {
+            let Header { format, rest } = serde_json::from_str(json).map_err(damaged)?;
+            if format > FORMAT {
                 return Err(ExerciseError::Newer);
             }
-            Self::deserialize(&mut serde_json::Deserializer::from_str(json))
-                .map_err(damaged)?
-                .validated()
+            Self::deserialize(rest).map_err(damaged)?.validated()
         };
         Some(read())
     }
