@@ -176,7 +176,8 @@ fn work(comparison: Comparison, side: Side) -> Option<AnyView> {
     let code = |label, language, text: Signal<String>, follow_end: Signal<bool>| {
         view! { <div class="exhibit card"><CodeEditor label language text read_only=true follow_end /></div> }.into_any()
     };
-    let design = match (run.final_fsm(), run.sketch()) {
+    let judged = Revision::best(&run.revisions()).and_then(|best| run.fsm_at(best.step));
+    let design = match (judged.or(run.fsm()), run.sketch()) {
         (Some(fsm), _) => view! { <Picture fsm=Arc::new(fsm.clone()).into() /> }.into_any(),
         (_, Some(sketch)) => {
             code("Model of the contract", Language::Plain, sketch.text.clone().into(), false.into())

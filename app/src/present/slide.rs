@@ -119,8 +119,7 @@ fn drawing(run: &Generation, step: usize) -> Option<(Fsm, HashMap<Element, Mark>
         ));
     }
     let contract = run.contract(step);
-    let printed = contract.and_then(|it| it.printing.as_ref()).map(|it| &it.fsm);
-    let fsm = printed.or(before.fsm())?;
+    let fsm = run.fsm_at(step).or(before.fsm())?;
     let breaches = contract.filter(|it| !it.claimed).map(|it| it.breaches()).unwrap_or_default();
     let broken =
         fsm.transitions().filter(|(_, line)| breaches.iter().any(|it| it.function == line.action));

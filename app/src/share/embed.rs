@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use shared::{
     draft::Draft,
     fsm::{self, Fsm},
-    generation::{Generation, Recheck, Revision, Step},
+    generation::{Generation, Recheck, Revision, Step, accepted_for},
     print::print,
 };
 
@@ -124,9 +124,17 @@ fn revision(run: &Generation, step: Option<usize>, drawn: &Fsm) -> Option<AnyVie
     let revisions = run.revisions();
     let pointed = revisions.iter().find(|revision| Some(revision.step) == step);
     let revision = pointed.or(Revision::best(&revisions))?;
-    let is_stale = run.is_stale_for(drawn) || run.has_other_moves(revision.step, drawn);
+    let is_stale = run.is_stale_for(drawn) || run.is_for_another(revision.step, drawn);
     let (tone, words) = headline(&run.verdict(revision), is_stale);
-    let words = format!("Revision {}. {words}", revision.number);
+    let findings = revision.findings().unwrap_or_default().iter();
+    let accepted = findings.filter_map(|finding| {
+        let reason = &accepted_for(&run.accepted, finding)?.reason;
+        Some(format!(
+            ". Accepted by its author: {:?}, {} ({reason})",
+            finding.impact, finding.detector
+        ))
+    });
+    let words = format!("Revision {}. {words}{}", revision.number, accepted.collect::<String>());
     let source = code(revision.record.source.clone());
     Some(
         view! { {source} <div class="embed-verdict"><Notice tone>{words}</Notice></div> }

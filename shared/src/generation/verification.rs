@@ -206,10 +206,14 @@ impl Generation {
         self.fsm_of(self.contract(step)?)
     }
 
-    /// Whether the verdict on the source at `step` is about a machine with other moves than
-    /// `drawn`. A run that started over holds two designs, and a forged one any number.
-    pub fn has_other_moves(&self, step: usize, drawn: &Fsm) -> bool {
-        self.fsm_at(step).is_some_and(|own| moves(own) != moves(drawn))
+    /// Whether the verdict on the source at `step` is about a machine with other moves than `drawn`,
+    /// or says that it obeys one that lacks a rule of `drawn`. A run that started over holds two
+    /// designs, and a forged one any number.
+    pub fn is_for_another(&self, step: usize, drawn: &Fsm) -> bool {
+        let obeys = self.contract(step).and_then(ContractStep::obeys) == Some(true);
+        let differs =
+            |own| moves(own) != moves(drawn) || (obeys && !rules(drawn).is_subset(&rules(own)));
+        self.fsm_at(step).is_some_and(differs)
     }
 
     fn fsm_of<'a>(&'a self, step: &'a ContractStep) -> Option<&'a Fsm> {
@@ -228,4 +232,17 @@ fn moves(fsm: &Fsm) -> Vec<[&str; 3]> {
     let lines = fsm.transitions();
     let lines = lines.map(|(id, it)| [&*fsm.states[id.state].name, &it.action, &it.target]);
     std::iter::once(["", "", &*fsm.initial_state]).chain(starts).chain(lines).collect()
+}
+
+/// What a search holds a contract to beside the moves: each key that is given, and its place.
+fn rules(fsm: &Fsm) -> HashSet<(String, &'static str, String)> {
+    let of_lines = fsm.transitions().flat_map(|(id, it)| {
+        [("guard", &it.guard), ("after", &it.after), ("before", &it.before), ("event", &it.trigger)]
+            .map(|(key, text)| (format!("{id:?}"), key, text.clone()))
+    });
+    let of_functions = fsm.functions.iter().flat_map(|it| {
+        [("callers", &it.callers), ("states", &it.only_in)]
+            .map(|(key, list)| (it.name.clone(), key, list.join("\n")))
+    });
+    of_lines.chain(of_functions).filter(|(.., text)| !text.is_empty()).collect()
 }

@@ -87,7 +87,7 @@ impl Runner {
     /// Whether the verdict on the source at `step` says nothing about the diagram.
     pub fn is_stale_at(self, step: usize) -> bool {
         let (run, drawn) = (self.run.get(), self.workspace.fsm.get());
-        self.stale.get() || run.is_some_and(|run| run.has_other_moves(step, &drawn))
+        self.stale.get() || run.is_some_and(|run| run.is_for_another(step, &drawn))
     }
 
     pub fn view_run(self, index: Option<usize>) {

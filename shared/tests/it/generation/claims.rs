@@ -121,8 +121,27 @@ fn a_source_cannot_be_verified_against_one_machine_and_shown_with_another() {
     let (run, text) = sent_with(run, ESCROW);
     let drawn = fsm::read(&text).fsm.unwrap();
     assert_eq!(run.next_claim().unwrap().search.unwrap().fsm, drawn);
-    assert_eq!([&drawn, &first].map(|fsm| run.has_other_moves(1, fsm)), [false, true]);
+    assert_eq!([&drawn, &first].map(|fsm| run.is_for_another(1, fsm)), [false, true]);
     assert_eq!(run.discrepancies, [""; 0], "a run that starts over has two designs");
+}
+
+#[test]
+fn obeying_a_looser_machine_says_nothing_of_a_stricter_one() {
+    let mut run = clean(Some(OBEYS));
+    let loose = run.fsm().unwrap().clone();
+    last_contract(&mut run).printing = Some(Printing { fsm: loose.clone(), ..Printing::default() });
+    assert!(!run.is_for_another(1, &loose));
+    let tightenings: [fn(&mut fsm::Fsm); 4] = [
+        |it| it.functions[0].callers = vec!["arbiter".into()],
+        |it| it.functions[0].only_in = vec!["Open".into()],
+        |it| it.states[0].transitions[0].guard = "msg.value > 7".into(),
+        |it| it.states[0].transitions[0].before = "deadline".into(),
+    ];
+    for tighten in tightenings {
+        let mut drawn = loose.clone();
+        tighten(&mut drawn);
+        assert!(run.is_for_another(1, &drawn));
+    }
 }
 
 #[test]
