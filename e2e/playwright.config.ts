@@ -6,7 +6,7 @@ export default defineConfig({
   timeout: 90_000,
   expect: { timeout: 20_000 },
   forbidOnly: Boolean(process.env.CI),
-  workers: 1,
+  workers: 2,
   reporter: "list",
   use: { launchOptions, viewport: { width: 1440, height: 900 }, screenshot: "only-on-failure" },
 });
