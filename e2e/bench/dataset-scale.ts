@@ -6,9 +6,9 @@ import { join } from "node:path";
 
 import { fetchContracts, LAB, run } from "./dataset/corpus.ts";
 
-/** How many files, and how many times each holds its text. The last two have the same bytes. */
+/** How many files, and how many times each holds its text. The second shows what larger files cost. */
 const SIZES = [[7500, 1], [7500, 4], [30_000, 1]];
-/** Four times the bytes in as many files may take this much more memory. */
+/** Four times as many files of the same sizes may take this much more memory. */
 const MAX_GROWTH = 1.5;
 /** Node cannot read a child's peak memory. It is in KiB on Linux, and in bytes on macOS. */
 const MEASURE = `import resource, subprocess, sys
@@ -40,9 +40,9 @@ try {
     return { files, MB: Math.round(bytes / 1e6), distinct: groups, pairs, seconds, "peak MiB": Math.round(+memory) };
   });
   console.table(table);
-  const growth = table[1]["peak MiB"] / table[0]["peak MiB"];
+  const growth = table[2]["peak MiB"] / table[0]["peak MiB"];
   const isMet = growth <= MAX_GROWTH;
-  console.log(`Four times the bytes took ${growth.toFixed(2)} times the memory. Target, ${MAX_GROWTH}: ${isMet ? "met" : "MISSED"}.`);
+  console.log(`Four times the files took ${growth.toFixed(2)} times the memory. Target, ${MAX_GROWTH}: ${isMet ? "met" : "MISSED"}.`);
   process.exitCode = isMet ? 0 : 1;
 } finally {
   rmSync(folder, { recursive: true });
