@@ -26,7 +26,7 @@ fn repair(survey: &Survey, finding: &Finding) -> Option<Vec<Repair>> {
         "uninitialized-local" => {
             return Some(vec![initialised(&Site::find(survey, finding.span?, "")?)?]);
         }
-        "erc20-interface" => return Some(vec![reporting(body_at(survey, finding.span?)?)?]),
+        "erc20-interface" => return Some(survey.snippets.iter().filter_map(reporting).collect()),
         "unchecked-lowlevel" | "unchecked-send" | "unchecked-transfer" => checked,
         detector if detector.starts_with("reentrancy-") => effects_first,
         _ => return None,
@@ -63,7 +63,9 @@ fn initialised(site: &Site) -> Option<Repair> {
 fn reporting(body: &Snippet) -> Option<Repair> {
     let (index, function, code) = (body.function?, body.function()?, &body.code);
     let is_silent = function.returns.is_empty() && code.all().all(|at| code.at(at) != "return");
-    (is_silent && among("transfer transferFrom approve", &function.name)).then(|| {
+    let signature = (function.name.as_str(), function.parameters.len());
+    let is_standard = matches!(signature, ("transfer" | "approve", 2) | ("transferFrom", 3));
+    (body.slot == Slot::Body(index) && is_silent && is_standard).then(|| {
         let sentence = format!("`{}` now returns `true`, as ERC-20 says.", function.name);
         Repair::change(Security, Element::Function(index), sentence, move |fsm| {
             let function = &mut fsm.functions[index];
