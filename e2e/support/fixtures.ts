@@ -30,7 +30,8 @@ export const test = base.extend<Fixtures>({
   },
 
   server: async ({ model, serveFlags }, use) => {
-    const server = await startServer(serveFlags ?? ["--llm-url", model.url]);
+    // Most tests never compile, and starting the tools would be half of their cost.
+    const server = await startServer(["--lazy-tools", ...(serveFlags ?? ["--llm-url", model.url])]);
     await use(server);
     await server.stop();
     if (base.info().status !== base.info().expectedStatus) console.error(server.log());

@@ -70,6 +70,10 @@ pub struct Arguments {
     #[arg(long, value_name = "MIB", default_value_t = store::DEFAULT_MAX_MIB)]
     store_mib: u32,
 
+    /// Start solc and Slither on first use instead of at once, which saves memory until then
+    #[arg(long)]
+    lazy_tools: bool,
+
     #[command(flatten)]
     models: ModelFlags,
 }
@@ -123,7 +127,7 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     // Open replies are not waited for: a model may take minutes.
     tokio::select! {
         served = axum::serve(listener, service) => served?,
-        never = set_up(&models, &analyzer) => match never {},
+        never = set_up(&models, (!arguments.lazy_tools).then_some(&analyzer)) => match never {},
         () = stopped => {}
     }
     models.shutdown().await;
@@ -175,10 +179,12 @@ fn allow_many_connections() {
 }
 
 /// Warms the analysers, and shows on stderr what they and the local model have to install.
-async fn set_up(models: &Models, analyzer: &Analyzer) -> Infallible {
+async fn set_up(models: &Models, analyzer: Option<&Analyzer>) -> Infallible {
     let meter = Meter::default();
     let warm = async {
-        if let Err(failure) = analyzer.warm(&|step| meter.say(step)).await {
+        if let Some(analyzer) = analyzer
+            && let Err(failure) = analyzer.warm(&|step| meter.say(step)).await
+        {
             meter.say(failure);
         }
     };

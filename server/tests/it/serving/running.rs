@@ -26,7 +26,10 @@ pub fn serve(folder: &TempDir, flags: &[&str], variables: &[(&str, &str)]) -> Co
         command.env_remove(name);
     }
     command.env_remove("FSM_SCG_ACCESS_CODE").env_remove("FSM_SCG_TEACHER_KEY");
-    command.args(["serve", "--port", "0", "--data-dir"]).arg(folder.path()).args(flags);
+    command
+        .args(["serve", "--port", "0", "--lazy-tools", "--data-dir"])
+        .arg(folder.path())
+        .args(flags);
     command.env("XDG_CONFIG_HOME", folder.path()).envs(variables.iter().copied());
     command.kill_on_drop(true);
     command
